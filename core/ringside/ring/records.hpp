@@ -1,0 +1,110 @@
+/// How records lie in a circular buffer. Nothing here is concurrent.
+///
+///      head                                 tail
+///       v                                    v
+///      [RC][length][payload][RC][length][payload][RC] . . . free . . .
+///
+/// Each RC is a one-byte count of the readers that stand there. Any part may straddle the wrap.
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+#include <optional>
+#include <ringside/ring/varint.hpp>
+#include <ringside/sync.hpp>
+#include <span>
+#include <string>
+
+namespace ringside {
+
+/// A position in the ring's whole history. It never wraps, and it survives a resize.
+enum class Offset : std::uint64_t {};
+
+[[nodiscard]] constexpr std::uint64_t number(Offset offset) {
+  return static_cast<std::uint64_t>(offset);
+}
+[[nodiscard]] constexpr Offset operator+(Offset offset, std::uint64_t bytes) {
+  return Offset{number(offset) + bytes};
+}
+[[nodiscard]] constexpr std::uint64_t operator-(Offset later, Offset earlier) {
+  return number(later) - number(earlier);
+}
+
+/// A buffer addressed by offset. It does not own its bytes.
+class CircularBytes {
+ public:
+  explicit CircularBytes(std::span<std::uint8_t> bytes)
+      : data_(bytes.data()), capacity_(bytes.size()) {}
+
+  [[nodiscard]] std::size_t capacity() const { return capacity_; }
+
+  [[nodiscard]] std::size_t index(Offset offset) const {
+    const std::size_t mask = capacity_ - 1;
+    return (capacity_ & mask) == 0 ? number(offset) & mask : number(offset) % capacity_;
+  }
+
+  [[nodiscard]] std::uint8_t& operator[](Offset offset) const { return data_[index(offset)]; }
+
+  /// `size` is at most the capacity.
+  [[nodiscard]] SplitBytes slice(Offset from, std::size_t size) const {
+    const std::size_t begin = index(from);
+    const std::size_t before_wrap = std::min(size, capacity_ - begin);
+    return {std::as_bytes(std::span(data_ + begin, before_wrap)),
+            std::as_bytes(std::span(data_, size - before_wrap))};
+  }
+
+  /// Returns the offset after the last byte copied.
+  Offset copy_in(Offset to, Bytes bytes) const {  // NOLINT(modernize-use-nodiscard)
+    const std::size_t begin = index(to);
+    const std::size_t room = capacity_ - begin;
+    if (bytes.size() > room) [[unlikely]] {
+      std::memcpy(data_ + begin, bytes.data(), room);
+      std::memcpy(data_, bytes.data() + room, bytes.size() - room);
+    } else if (!bytes.empty()) {
+      std::memcpy(data_ + begin, bytes.data(), bytes.size());
+    }
+    return to + bytes.size();
+  }
+
+ private:
+  std::uint8_t* data_;
+  std::size_t capacity_;
+};
+
+/// One message, in place.
+struct Record {
+  Offset at;    ///< The RC before it.
+  Offset next;  ///< The RC after it.
+  SplitBytes payload;
+
+  /// A copy of the payload.
+  [[nodiscard]] std::string text() const {
+    std::string copy;
+    copy.reserve(payload.size());
+    for (const Bytes piece : {payload.first, payload.second}) {
+      copy.append(reinterpret_cast<const char*>(piece.data()), piece.size());
+    }
+    return copy;
+  }
+};
+
+/// The bytes that a payload of this size takes: its length, itself and the RC after it.
+[[nodiscard]] constexpr std::uint64_t record_size(std::uint64_t payload) {
+  return (payload < varint::one_byte_limit ? 1 : varint::encode(payload).size) + payload + 1;
+}
+
+/// The record after the RC at `at`. Empty unless it lies whole before the RC at `tail`.
+[[nodiscard]] inline std::optional<Record> record_at(const CircularBytes& bytes, Offset at,
+                                                     Offset tail) {
+  if (at >= tail) return std::nullopt;
+  const std::uint64_t room = std::min<std::uint64_t>(tail - at, bytes.capacity()) - 1;
+  const auto length = varint::decode([&](std::size_t i) { return bytes[at + 1 + i]; }, room);
+  if (!length || length->value > room - length->size) [[unlikely]]
+    return std::nullopt;
+  const Offset payload = at + 1 + length->size;
+  return Record{at, payload + length->value, bytes.slice(payload, length->value)};
+}
+
+}  // namespace ringside

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <algorithm>
+#include <chrono>
+#include <thread>
+
+namespace ringside {
+
+/// Paces a loop that waits for another thread: it spins, then yields, then sleeps.
+/// A sleep lasts an eighth of the time slept so far, so a long wait costs almost no CPU and ends
+/// little later than it could have.
+class Backoff {
+ public:
+  void pause() {
+    if (spinning()) {
+      for (int i = 0; i < (4 << round_); ++i) relax();
+      ++round_;
+    } else if (round_ < spin_rounds + yield_rounds) {
+      std::this_thread::yield();
+      ++round_;
+    } else {
+      const auto nap = std::clamp(slept_ / 8, shortest_nap, longest_nap);
+      std::this_thread::sleep_for(nap);
+      slept_ += nap;
+    }
+  }
+
+  /// Whether the next pause keeps the processor.
+  [[nodiscard]] bool spinning() const { return round_ < spin_rounds; }
+
+ private:
+  static constexpr int spin_rounds = 6;
+  static constexpr int yield_rounds = 32;
+  static constexpr std::chrono::microseconds shortest_nap{50};
+  static constexpr std::chrono::microseconds longest_nap{10'000};
+
+  static void relax() {
+#if defined(__x86_64__) || defined(__i386__)
+    __builtin_ia32_pause();
+#elif defined(__aarch64__)
+    asm volatile("yield");
+#endif
+  }
+
+  int round_ = 0;
+  std::chrono::microseconds slept_{0};
+};
+
+/// Returns once `done()` is true.
+template <class Condition>
+void back_off_until(Condition done) {
+  for (Backoff backoff; !done();) backoff.pause();
+}
+
+}  // namespace ringside

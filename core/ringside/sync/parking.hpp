@@ -1,0 +1,49 @@
+#pragma once
+
+#include <chrono>
+#include <condition_variable>
+#include <mutex>
+#include <ringside/sync/label.hpp>
+#include <stop_token>
+
+namespace ringside {
+
+using Deadline = std::chrono::steady_clock::time_point;
+inline constexpr Deadline no_deadline = Deadline::max();
+
+/// The deadline `timeout` from now. One too far off to represent never comes.
+template <class Rep, class Period>
+[[nodiscard]] Deadline deadline_after(std::chrono::duration<Rep, Period> timeout) {
+  constexpr std::chrono::duration<double> century = std::chrono::years(100);
+  if (timeout > century) return no_deadline;
+  const auto now = std::chrono::steady_clock::now();
+  return timeout > timeout.zero() ? now + std::chrono::ceil<Deadline::duration>(timeout) : now;
+}
+
+namespace native {
+
+/// Where threads sleep in the kernel until another makes their condition true and calls wake().
+class Parking {
+ public:
+  /// Returns whether `woken()` became true before the deadline or a request to stop.
+  template <class Condition>
+  bool sleep(Label /*unused*/, Condition woken, Deadline deadline, const std::stop_token& stop) {
+    const std::stop_callback on_stop(stop, [this] { wake(); });
+    std::unique_lock lock(mutex_);
+    changed_.wait_until(lock, deadline, [&] { return woken() || stop.stop_requested(); });
+    return woken();
+  }
+
+  void wake() {
+    // Passing through the mutex waits out a sleeper that is between its test and its sleep.
+    std::unique_lock(mutex_).unlock();
+    changed_.notify_all();
+  }
+
+ private:
+  std::mutex mutex_;
+  std::condition_variable changed_;
+};
+
+}  // namespace native
+}  // namespace ringside

@@ -1,0 +1,101 @@
+/// Scheme 2: entry states and `last_start`. The mover raises `start` first and cleans afterwards.
+///
+///     last_start        start                   last_start + size
+///         v               v                           v
+///         [ slid out, to be cleaned ][ inside the window ]
+///
+/// New readers cannot keep a pin below `start`, so a steady overlap of readers cannot hold the
+/// mover off, as it can in schemes 1 and 3.
+#pragma once
+
+#include <atomic>
+#include <cstddef>
+#include <ringside/window/entry_states.hpp>
+
+namespace ringside {
+
+template <class Value, class Rules = WindowRules<Value>, class Sync = Native, class Derived = void>
+class WindowScheme2
+    : public WindowWithStates<Value, Rules, Sync,
+                              MostDerived<Derived, WindowScheme2<Value, Rules, Sync, Derived>>> {
+  using Self = MostDerived<Derived, WindowScheme2>;
+  using Base = WindowWithStates<Value, Rules, Sync, Self>;
+  friend Base;
+  friend WindowBase<Value, Rules, Sync, Self>;
+
+ public:
+  using Base::Base;
+  using Base::start;
+  using typename Base::Entry;
+
+  /// Every id below this has been cleaned.
+  [[nodiscard]] EntryId last_start() const {
+    // Its acquire pairs with publish_cleaned(). Explore cannot see this, as the entry's lock
+    // orders them too; seq_cst lets a set() use the room that a finished move has made.
+    return last_start_.load(std::memory_order_seq_cst);
+  }
+
+ protected:
+  using Base::self;
+  using typename Base::Patience;
+
+  /// A slot is free for a new id only once it has been cleaned.
+  EntryId base() { return last_start(); }
+
+  bool in_range(EntryId id, std::size_t size) { return id >= start() && id - last_start() < size; }
+
+  std::size_t slide(Patience patience) {
+    EntryId from{};
+    EntryId target{};
+    do {
+      from = start();
+      target = scan(from, patience);
+      // Even if they are equal: the scan may have stopped only because start moved under it.
+    } while (!self().claim_range(from, target));
+    if (target == from) return 0;
+    for (EntryId id = from; id < target; id = id + 1) retire(id);
+    self().publish_cleaned(from, target);
+    return target - from;
+  }
+
+  EntryId scan(EntryId from, Patience patience) {
+    EntryId id = from;
+    while (this->can_slide(id) &&
+           (patience == Patience::wait || this->count_of(this->entry_of(id)) <= 1)) {
+      id = id + 1;
+    }
+    return id;
+  }
+
+  /// Whoever moves `start` over a range is the one to clean it.
+  bool claim_range(EntryId& from, EntryId target) {
+    // seq_cst pairs with pin(): we see a reader's pin, or it sees this start.
+    // Explore cannot see this, as its loads are never stale.
+    return this->start_.compare_exchange_strong(from, target, std::memory_order_seq_cst);
+  }
+
+  void retire(EntryId id) {
+    Entry& entry = this->entry_of(id);
+    this->lock(entry, id);
+    // Acquire pairs with unpin(): the readers that have left have finished reading.
+    const auto before = entry.word.fetch_sub(entry_word::one, std::memory_order_acquire);
+    if (entry_word::count(before) != 1) {
+      Sync::wait_until({"readers", number(id)}, [&] {
+        return entry_word::count(entry.word.load(std::memory_order_acquire)) == 0;  // the same
+      });
+    }
+    self().clean(id);
+    self().unlock_empty(entry);
+  }
+
+  /// Movers publish in turn, as `last_start` promises that everything below it is clean.
+  void publish_cleaned(EntryId from, EntryId target) {
+    Sync::wait_until({"turn", number(from)}, [&] { return last_start() == from; });
+    // Pairs with last_start(). Explore cannot see this, as the entry's lock orders them too.
+    last_start_.store(target, std::memory_order_seq_cst);
+  }
+
+  typename Sync::template Atomic<EntryId> last_start_{{"last_start"}};
+};
+
+}  // namespace ringside
