@@ -1,0 +1,8 @@
+find_package(Boost REQUIRED COMPONENTS context)
+find_package(fmt REQUIRED)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+add_library(ringside_engine STATIC ${sources})
+target_link_libraries(ringside_engine PUBLIC ringside::ringside fmt::fmt Boost::context)
+# g++ 12 misreads the move of a Boost small_vector.
+target_compile_options(ringside_engine PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-stringop-overread>)

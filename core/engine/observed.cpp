@@ -1,0 +1,22 @@
+#include "engine/observed.hpp"
+
+namespace ringside::engine {
+
+void wait_or_unwind(const Access& access, Wait& wait) {
+  if (!observer().wait(access, wait)) throw Abandoned{};
+}
+
+void report_plain(Action action, Label label, Extent extent, std::source_location where) {
+  observer().touch({.action = action, .label = label, .extent = extent, .where = where});
+}
+
+void Observed::touches(Action action, Label label, SplitBytes bytes, Where where) {
+  step({.action = action,
+        .label = label,
+        .extent = {bytes.first.data(), bytes.first.size()},
+        .where = where,
+        .operand = bytes.size(),
+        .wrapped = {bytes.second.data(), bytes.second.size()}});
+}
+
+}  // namespace ringside::engine

@@ -1,0 +1,62 @@
+/// The Sync policy that calls a probe at each shared-memory operation.
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <ringside/sync.hpp>
+#include <source_location>
+
+#include "engine/observed_atomic.hpp"
+#include "engine/observed_locks.hpp"
+#include "engine/observed_storage.hpp"
+
+namespace ringside::engine {
+
+struct Observed {
+  using Where = std::source_location;
+
+  template <class T>
+  using Atomic = ObservedAtomic<T>;
+
+  static auto atomic_byte(Label label, std::uint8_t& byte) {
+    return ObservedAtomic<std::uint8_t, std::atomic_ref<std::uint8_t>>(label, byte);
+  }
+
+  template <class T>
+  using Plain = ObservedPlain<T>;
+  template <class T>
+  using Cell = ObservedCell<T>;
+  template <class T>
+  using Pool = ObservedPool<T>;
+  using Tally = native::Tally;
+
+  using SpinLock = ObservedLock<native::SpinLock>;
+  using SharedLock = ObservedLock<native::SharedLock>;
+  using Mutex = SpinLock;
+  using Parking = ObservedParking;
+
+  using ThreadId = engine::ThreadId;
+  static ThreadId this_thread() { return observer().id(); }
+
+  template <class Condition>
+  static void wait_until(Label label, Condition done, Where where = Where::current()) {
+    struct Until final : Wait {
+      explicit Until(Condition& condition) : done(condition) {}
+      [[nodiscard]] bool ready() const override { return done(); }
+      Condition& done;
+    } until(done);
+    wait_or_unwind({.action = Action::wait, .label = label, .where = where}, until);
+  }
+
+  static void reads(Label label, SplitBytes bytes, Where where = Where::current()) {
+    if (watched()) touches(Action::read, label, bytes, where);
+  }
+  static void writes(Label label, SplitBytes bytes, Where where = Where::current()) {
+    if (watched()) touches(Action::write, label, bytes, where);
+  }
+
+ private:
+  [[gnu::cold]] static void touches(Action action, Label label, SplitBytes bytes, Where where);
+};
+
+}  // namespace ringside::engine

@@ -1,0 +1,162 @@
+/// The Native policy's locks and parking, with probes, and with waits that the engine can end.
+#pragma once
+
+#include <chrono>
+#include <ringside/sync.hpp>
+#include <source_location>
+#include <stop_token>
+#include <utility>
+
+#include "engine/observer.hpp"
+
+namespace ringside::engine {
+
+/// Blocks in a step that cannot time out.
+void wait_or_unwind(const Access& access, Wait& wait);
+
+/// `Lock` is native::SpinLock or native::SharedLock.
+template <class Lock>
+class ObservedLock {
+  using Where = std::source_location;
+  static constexpr bool can_share = requires(Lock lock) { lock.try_lock_shared(); };
+
+ public:
+  template <Action Take>
+  class [[nodiscard]] Held {
+   public:
+    Held(ObservedLock& lock, Where where) : lock_(lock) { this->lock(where); }
+    Held(const Held&) = delete;
+    Held& operator=(const Held&) = delete;
+    ~Held() {
+      if (held_) unlock(where_);
+    }
+
+    void lock(Where where = Where::current()) {
+      lock_.take<Take>(where);
+      where_ = where;
+      held_ = true;
+    }
+    void unlock(Where where = Where::current()) {
+      held_ = false;
+      lock_.give_up<Take>(where);
+    }
+
+   private:
+    ObservedLock& lock_;
+    Where where_;
+    bool held_ = false;
+  };
+
+  explicit ObservedLock(Label label) : label_(label) {}
+
+  Held<Action::lock> exclusive(Where where = Where::current()) { return {*this, where}; }
+  Held<Action::lock_shared> shared(Where where = Where::current()) { return {*this, where}; }
+
+  void lock(Where where = Where::current()) { take<Action::lock>(where); }
+  void unlock(Where where = Where::current()) { give_up<Action::lock>(where); }
+  [[nodiscard]] bool held_here() const { return observer().holds(this); }
+
+ private:
+  template <Action Take>
+  struct Turn final : Wait {
+    explicit Turn(Lock& wanted) : lock(wanted) {}
+    [[nodiscard]] bool ready() const override {
+      if constexpr (Take == Action::lock) {
+        return lock.is_free();
+      } else {
+        return lock.is_shareable();
+      }
+    }
+    bool attempt() override {
+      if constexpr (!can_share) {
+        return lock.is_free() && lock.try_lock();
+      } else {
+        return Take == Action::lock ? lock.try_lock() : lock.try_lock_shared();
+      }
+    }
+    Lock& lock;
+  };
+
+  template <Action Take>
+  void take(Where where) {
+    if (watched() || !Turn<Take>(lock_).attempt()) take_watched<Take>(where);
+    observer().took({this, label_.name, Take == Action::lock_shared});
+  }
+
+  template <Action Take>
+  [[gnu::noinline]] void take_watched(Where where) {
+    Turn<Take> turn(lock_);
+    const bool taken = observer().wait(access(Take, where), turn);
+    // An abandoned thread is granted any other lock, but not one under which memory is freed.
+    if (!taken && can_share && Take == Action::lock) throw Abandoned{};
+  }
+
+  template <Action Take>
+  void give_up(Where where) {
+    if (watched()) return give_up_watched<Take>(where);
+    open<Take>();
+    observer().freed(this);
+  }
+
+  template <Action Take>
+  [[gnu::noinline]] void give_up_watched(Where where) {
+    const Access step =
+        access(Take == Action::lock ? Action::unlock : Action::unlock_shared, where);
+    observer().before(step);
+    if (!observer().abandoned()) open<Take>();
+    observer().freed(this);
+    observer().after(step);
+  }
+
+  template <Action Take>
+  void open() {
+    if constexpr (Take == Action::lock) {
+      lock_.unlock();
+    } else {
+      lock_.unlock_shared();
+    }
+  }
+
+  [[nodiscard]] Access access(Action action, Where where) const {
+    return {.action = action, .label = label_, .extent = {this, 1}, .where = where};
+  }
+
+  Lock lock_;
+  Label label_;
+};
+
+/// A deadline's value is ignored, as clocks break replay: a sleep that has one times out only when
+/// nothing else can run.
+class ObservedParking {
+ public:
+  template <class Condition>
+  bool sleep(Label label, Condition woken, Deadline deadline, const std::stop_token& stop,
+             std::source_location where = std::source_location::current()) {
+    Sleep<Condition> sleep(parking_, woken, stop);
+    const Action action = deadline == no_deadline ? Action::wait : Action::sleep;
+    const bool ended = observer().wait({.action = action, .label = label, .where = where}, sleep);
+    if (observer().abandoned()) throw Abandoned{};
+    return ended && !stop.stop_requested();
+  }
+
+  void wake() { parking_.wake(); }
+
+ private:
+  template <class Condition>
+  struct Sleep final : Wait {
+    Sleep(native::Parking& bed, Condition& condition, const std::stop_token& token)
+        : parking(bed), woken(condition), stop(token) {}
+    [[nodiscard]] bool ready() const override { return woken() || stop.stop_requested(); }
+    bool doze() override {
+      parking.sleep({}, woken, deadline_after(std::chrono::milliseconds(50)), stop);
+      return true;
+    }
+    native::Parking& parking;
+    Condition& woken;
+    const std::stop_token& stop;
+  };
+
+  native::Parking parking_;
+};
+
+}  // namespace ringside::engine

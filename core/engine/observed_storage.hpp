@@ -1,0 +1,112 @@
+/// Shared plain data that reports its accesses, and that a flaw cannot use to harm the process.
+#pragma once
+
+#include <atomic>
+#include <deque>
+#include <mutex>
+#include <ringside/sync.hpp>
+#include <source_location>
+#include <type_traits>
+#include <vector>
+
+#include "engine/probes.hpp"
+
+namespace ringside::engine {
+
+[[gnu::cold]] void report_plain(Action action, Label label, Extent extent,
+                                std::source_location where);
+
+template <class T>
+class ObservedPlain {
+  using Where = std::source_location;
+
+ public:
+  explicit ObservedPlain(Label label) : label_(label) {}
+
+  [[nodiscard]] const T& read(Where where = Where::current()) const {
+    if (watched()) report_plain(Action::read, label_, {this, 1}, where);
+    return value_;
+  }
+  [[nodiscard]] T& write(Where where = Where::current()) {
+    if (watched()) report_plain(Action::write, label_, {this, 1}, where);
+    return value_;
+  }
+
+ private:
+  T value_{};
+  Label label_;
+};
+
+/// Knows whether its value is alive. A dead value keeps its bytes, so using it is only reported.
+template <class T>
+class ObservedCell {
+  static_assert(std::is_trivially_copyable_v<T>);
+  using Where = std::source_location;
+
+ public:
+  void construct(T&& from, Where where = Where::current()) {
+    report(Action::write, where);
+    value_ = from;
+    alive_.store(true, std::memory_order_relaxed);
+  }
+
+  [[nodiscard]] const T& get(Where where = Where::current()) const {
+    if (!alive()) fail("use-after-free", {}, "a value is used after it was released");
+    report(Action::read, where);
+    return value_;
+  }
+
+  template <class Use>
+  void destroy(Use last_use, Where where = Where::current()) {
+    if (!alive()) return fail("double-free", {}, "a value is released for the second time");
+    alive_.store(false, std::memory_order_relaxed);
+    report(Action::write, where);
+    last_use(value_);
+  }
+
+  [[nodiscard]] bool alive() const { return alive_.load(std::memory_order_relaxed); }
+  /// For pictures.
+  [[nodiscard]] const T& peek() const { return value_; }
+
+ private:
+  void report(Action action, Where where) const {
+    if (watched()) report_plain(action, {"value"}, {this, 1}, where);
+  }
+
+  T value_{};
+  std::atomic<bool> alive_{false};
+};
+
+/// Reuses the last object freed, as an allocator would, so that ABA can happen. Nothing goes back
+/// to the system until the pool ends.
+template <class T>
+class ObservedPool {
+ public:
+  [[nodiscard]] T* allocate() {
+    const auto locked = lock_.exclusive();
+    Slot* slot = free_.empty() ? &slots_.emplace_back() : free_.back();
+    if (!free_.empty()) free_.pop_back();
+    slot->in_use = true;
+    if (watched()) report_plain(Action::renew, {"pool"}, {slot, sizeof *slot}, {});
+    return slot;
+  }
+
+  void free(T* object) {
+    auto* slot = static_cast<Slot*>(object);
+    const auto locked = lock_.exclusive();
+    // Its value's cell has reported the double free.
+    if (std::exchange(slot->in_use, false)) free_.push_back(slot);
+    if (watched()) report_plain(Action::ghost_write, {"pool"}, {}, {});
+  }
+
+ private:
+  struct Slot : T {
+    bool in_use = false;
+  };
+
+  native::SpinLock lock_;
+  std::deque<Slot> slots_;
+  std::vector<Slot*> free_;
+};
+
+}  // namespace ringside::engine

@@ -1,0 +1,100 @@
+/// What a scenario's own code may tell the engine.
+#pragma once
+
+#include <fmt/core.h>
+
+#include <atomic>
+#include <optional>
+#include <source_location>
+#include <string>
+#include <utility>
+
+#include "engine/observer.hpp"
+
+namespace ringside::engine {
+
+/// Reports an access that the caller is about to make, as a step of its own.
+void step(const Access& access);
+
+/// A step that is the scenario's and not the structure's, such as using a value.
+inline void act(Label label, std::source_location where = std::source_location::current()) {
+  if (watched()) step({.action = Action::act, .label = label, .where = where});
+}
+
+/// An entry for the event list. At full speed it costs one branch, and is left out.
+template <class... Args>
+void note(Tone tone, fmt::format_string<const Args&...> format, const Args&... args) {
+  if (watched()) observer().note(tone, fmt::vformat(format, fmt::make_format_args(args...)));
+}
+
+/// Stops the run. It returns only once the run is abandoned, and what follows must be harmless.
+template <class... Args>
+[[gnu::cold, gnu::noinline]] void fail(const char* kind, std::optional<Label> place,
+                                       fmt::format_string<const Args&...> format,
+                                       const Args&... args) {
+  observer().fail({kind, fmt::vformat(format, fmt::make_format_args(args...)), place});
+}
+
+/// For a check that must know what had happened when a step began. The search runs `action` with
+/// that step; a real thread runs it now.
+template <class Action>
+void as_next_step_begins(Action action) {
+  if (watched()) return observer().at_next_step(action);
+  action();
+}
+
+/// A record that the checks keep. Using it is no step and orders nothing, but the search knows that
+/// two steps which meet at it do not commute.
+template <class T>
+class Ghost {
+ public:
+  explicit Ghost(Label label, T initial = {}) : label_(label), value_(initial) {}
+
+  [[nodiscard]] T get() const {
+    touch(Action::ghost_read);
+    return peek();
+  }
+  /// For pictures, and for checks that need no particular order.
+  [[nodiscard]] T peek() const { return value_.load(std::memory_order_acquire); }
+  void set(T value) {
+    touch(Action::ghost_write);
+    value_.store(value, std::memory_order_release);
+  }
+  T exchange(T value) {
+    touch(Action::ghost_write);
+    return value_.exchange(value, std::memory_order_acq_rel);
+  }
+  /// Returns the sum.
+  T add(T amount) {
+    touch(Action::ghost_write);
+    return value_.fetch_add(amount, std::memory_order_acq_rel) + amount;
+  }
+  void raise_to(T value) {
+    touch(Action::ghost_write);
+    for (T seen = peek(); seen < value && !value_.compare_exchange_weak(seen, value);) {
+    }
+  }
+
+ private:
+  void touch(Action action) const {
+    if (watched()) report(action);
+  }
+  [[gnu::noinline]] void report(Action action) const {
+    observer().touch({.action = action, .label = label_});
+  }
+
+  Label label_;
+  std::atomic<T> value_;
+};
+
+/// The value of one of a structure's atomics, with no step taken.
+template <class Atomic>
+[[nodiscard]] auto peek(const Atomic& atomic) {
+  if constexpr (requires { atomic.peek(); }) {
+    return atomic.peek();
+  } else {
+    return atomic.load(std::memory_order_acquire);
+  }
+}
+
+}  // namespace ringside::engine

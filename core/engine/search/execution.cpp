@@ -1,0 +1,243 @@
+#include "engine/search/execution.hpp"
+
+#include "engine/observer.hpp"
+#include "engine/search/fiber.hpp"
+
+namespace ringside::engine {
+
+/// A fiber that stops before each step.
+class Execution::Thread final : public Observer {
+ public:
+  /// The setup has no `index`, as all that it does happens before everything else.
+  Thread(Execution& execution, Subject::Thread thread, std::optional<Choice> index)
+      : Observer(thread.id), execution_(execution), actor_(*thread.actor), index_(index) {
+    resume();
+  }
+  Thread(const Thread&) = delete;
+  Thread& operator=(const Thread&) = delete;
+  ~Thread() override {
+    abandoned_ = true;
+    if (!fiber_.returned()) resume();
+  }
+
+  void take_step() {
+    execution_.taken_ = {{id(), next_}, {}, actor_.activity(), operations_};
+    resume();
+  }
+
+  [[nodiscard]] const Access& next() const { return next_; }
+  [[nodiscard]] std::uint64_t operations() const { return operations_; }
+
+  /// The caller must be Alone, as for report().
+  [[nodiscard]] ThreadReport::State state() const {
+    using State = ThreadReport::State;
+    if (fiber_.returned()) return State::done;
+    if (wait_ == nullptr || wait_->ready()) return State::ready;
+    return next_.action == Action::sleep ? State::asleep : State::waiting;
+  }
+
+  [[nodiscard]] ThreadReport report() const {
+    ThreadReport report{
+        .id = id(), .held = {held().begin(), held().end()}, .operations = operations_};
+    if (fiber_.returned()) {
+      report.state = ThreadReport::State::done;
+    } else if (!has_failed_) {
+      report.stands_at(next_, wait_);
+    }
+    return report;
+  }
+
+  [[nodiscard]] std::optional<Footprint> blocked_footprint() {
+    if (fiber_.returned() || wait_ == nullptr) return std::nullopt;
+    Footprint footprint;
+    footprint.add(next_);
+    const Observing observing(*this);
+    rehearsal_ = &footprint;
+    in_condition_ = true;
+    const bool ready = wait_->ready();
+    in_condition_ = false;
+    rehearsal_ = nullptr;
+    return ready ? std::nullopt : std::optional(footprint);
+  }
+
+ private:
+  void resume() {
+    const Observing observing(*this);
+    fiber_.resume();
+  }
+
+  void run() {
+    std::string error;
+    try {
+      while (!abandoned_ && actor_.work({}) != Actor::Outcome::finished) ++operations_;
+      if (!abandoned_) actor_.leave();
+    } catch (const Abandoned&) {  // NOLINT(bugprone-empty-catch): unwinding was the purpose.
+    } catch (const std::exception& thrown) {
+      // Not reported from here, as a fiber must not be suspended inside a catch block.
+      error = thrown.what();
+    }
+    if (!error.empty()) fail({"exception", error});
+  }
+
+  void before(const Access& access) override {
+    if (abandoned_) return;
+    next_ = access;
+    fiber_.suspend();
+    if (const auto action = std::exchange(with_next_step_, nullptr)) action();
+  }
+
+  void after(const Access& access) override {
+    if (abandoned_) return;
+    execution_.taken_.step.access = access;
+    last_where_ = access.where;
+    touch(access);
+  }
+
+  bool wait(const Access& access, Wait& wait) override {
+    wait_ = &wait;
+    before(access);
+    wait_ = nullptr;
+    if (abandoned_) return false;
+    Access outcome = access;
+    outcome.failed = !attempt(wait);
+    after(outcome);
+    return !outcome.failed;
+  }
+
+  void touch(const Access& access) override {
+    if (rehearsal_ != nullptr) return rehearsal_->add(access);
+    if (abandoned_ || !index_) return;
+    execution_.taken_.footprint.add(access);
+    execution_.races_.observe(*index_, access);
+  }
+
+  void note(Tone tone, std::string text) override {
+    if (!abandoned_) execution_.notes_.push_back({id(), tone, std::move(text)});
+  }
+
+  void fail(Violation violation) override {
+    if (abandoned_) return;
+    violation.thread = id();
+    violation.where = last_where_;
+    if (!execution_.violation_) execution_.violation_ = std::move(violation);
+    has_failed_ = true;
+    fiber_.suspend();
+  }
+
+  void at_next_step(const std::function<void()>& action) override {
+    if (!abandoned_) with_next_step_ = action;
+  }
+
+  Execution& execution_;
+  Actor& actor_;
+  std::optional<Choice> index_;
+  Access next_;
+  const Wait* wait_ = nullptr;
+  Footprint* rehearsal_ = nullptr;
+  std::function<void()> with_next_step_;
+  std::source_location last_where_;
+  std::uint64_t operations_ = 0;
+  bool has_failed_ = false;
+  Fiber fiber_{[this] { run(); }};
+};
+
+namespace {
+
+std::unique_ptr<Subject> make_alone(const SubjectMaker& make) {
+  const Alone alone;
+  return make();
+}
+
+}  // namespace
+
+Execution::Execution(const SubjectMaker& make, std::optional<Site> weakened)
+    : weakened_(std::move(weakened)),
+      subject_(make_alone(make)),
+      races_(subject_->threads().size(), weakened_) {
+  run_setup();
+  if (violation_) return;
+  for (const Subject::Thread& thread : subject_->threads()) {
+    threads_.push_back(std::make_unique<Thread>(*this, thread, threads_.size()));
+  }
+  take_stock();
+}
+
+Execution::~Execution() {
+  threads_.clear();
+  setup_.reset();
+  const Alone alone;
+  subject_.reset();
+}
+
+void Execution::run_setup() {
+  if (subject_->setup() == nullptr) return;
+  setup_ = std::make_unique<Thread>(*this, Subject::Thread{setup_thread, subject_->setup()},
+                                    std::nullopt);
+  const Alone alone;
+  while (!violation_ && setup_->state() != ThreadReport::State::done) {
+    if (setup_->state() == ThreadReport::State::waiting) {
+      violation_ = subject_->deadlock({setup_->report()});
+    } else {
+      setup_->take_step();
+    }
+  }
+}
+
+const Execution::Taken& Execution::advance(Choice thread) {
+  const bool times_out = only_time_outs_;
+  threads_[thread]->take_step();
+  take_stock();
+  const bool cut_short = violation_ && !ran_to_its_end_;
+  if (times_out || cut_short) taken_.footprint.conflict_with_all();
+  return taken_;
+}
+
+void Execution::take_stock() {
+  using State = ThreadReport::State;
+  const Alone alone;
+  enabled_ = 0;
+  if (!violation_) violation_ = subject_->check_always();
+  if (violation_) return;
+  ThreadSet sleepers = 0;
+  bool anyone_waits = false;
+  for (Choice thread = 0; thread < threads_.size(); ++thread) {
+    const State state = threads_[thread]->state();
+    enabled_ |= state == State::ready ? only(thread) : 0;
+    sleepers |= state == State::asleep ? only(thread) : 0;
+    anyone_waits = anyone_waits || state == State::waiting;
+  }
+  only_time_outs_ = enabled_ == 0 && sleepers != 0;
+  if (only_time_outs_) enabled_ = sleepers;
+  if (enabled_ != 0) return;
+  ran_to_its_end_ = true;
+  violation_ = anyone_waits ? subject_->deadlock(reports()) : subject_->check_end();
+  if (alone.violation()) violation_ = alone.violation();
+}
+
+Verdict Execution::verdict() const {
+  if (violation_) return violation_;
+  const std::optional<Race>& race = races_.race();
+  return race ? Verdict(subject_->data_race(*race)) : std::nullopt;
+}
+
+std::optional<Footprint> Execution::blocked_footprint(Choice thread) {
+  return threads_[thread]->blocked_footprint();
+}
+
+const Access& Execution::next_of(Choice thread) const { return threads_[thread]->next(); }
+
+std::uint64_t Execution::operations_of(Choice thread) const {
+  return threads_[thread]->operations();
+}
+
+std::vector<ThreadReport> Execution::reports() const {
+  const Alone alone;
+  std::vector<ThreadReport> reports;
+  for (const auto& thread : threads_) {
+    reports.push_back(thread->report());
+    reports.back().find_lock_holders(threads_);
+  }
+  return reports;
+}
+
+}  // namespace ringside::engine

@@ -1,0 +1,210 @@
+#include "engine/search/search.hpp"
+
+#include <algorithm>
+#include <bit>
+
+namespace ringside::engine {
+
+namespace {
+
+using Relation = Footprint::Relation;
+
+Choice first_of(ThreadSet threads) { return static_cast<Choice>(std::countr_zero(threads)); }
+
+/// A thread whose next step was tried from an equivalent state, and so need not be again until a
+/// step that it depends on has been taken.
+struct Sleeper {
+  Choice thread;
+  Footprint footprint;
+};
+
+/// A state on the present path, and the step taken from it.
+struct Node {
+  ThreadSet enabled = 0;
+  ThreadSet to_try = 0;
+  ThreadSet asleep = 0;
+  std::vector<Sleeper> sleepers;
+
+  Choice thread = 0;
+  Footprint footprint;
+  VectorClock clock;  ///< Holds 1 + the depth of each thread's last step that leads to this one.
+
+  [[nodiscard]] ThreadSet left() const { return to_try & ~asleep; }
+};
+
+class Search {
+ public:
+  Search(const SubjectMaker& make, const SearchOptions& options) : make_(make), options_(options) {}
+
+  SearchEnd run() {
+    SearchEnd end;
+    do {
+      Execution execution(make_, options_.weakened);
+      if (!extend(execution)) return end;
+      if (!execution.is_over()) continue;
+      ++end.executions;
+      if (options_.on_run && !options_.on_run(execution, schedule())) {
+        end.exhausted = !gave_up_a_run_ && !backtrack();
+        return end;
+      }
+    } while (backtrack());
+    end.exhausted = !gave_up_a_run_;
+    return end;
+  }
+
+ private:
+  /// Replays the path, whose last choice is new, and goes on from there. False if time is up.
+  bool extend(Execution& execution) {
+    for (std::size_t depth = 0;; ++depth) {
+      if (depth % 256 == 0 && out_of_time()) return false;
+      const bool is_new = depth + 1 >= path_.size();
+      if (depth == path_.size() && !open_node(execution)) return true;
+      const Execution::Taken& taken = execution.advance(path_[depth].thread);
+      if (options_.on_step) options_.on_step(taken.step);
+      if (is_new && options_.reduce) record(taken.footprint, execution);
+    }
+  }
+
+  /// Adds a node for the present state, and chooses its step. False if the run ends here.
+  bool open_node(Execution& execution) {
+    Node node;
+    node.enabled = execution.enabled();
+    if (!path_.empty()) inherit_sleepers(path_.back(), node);
+    const ThreadSet awake = node.enabled & ~node.asleep;
+    if (options_.reduce && (awake == 0 || execution.only_time_outs())) reverse_blocked(execution);
+    if (awake == 0) return false;
+    if (path_.size() == longest_run) {
+      gave_up_a_run_ = true;
+      return false;
+    }
+    // Staying on one thread gives runs with few switches, which are easier to read.
+    const bool stay = !path_.empty() && (awake & only(path_.back().thread)) != 0;
+    node.thread = stay ? path_.back().thread : first_of(awake);
+    node.to_try = options_.reduce ? only(node.thread) : node.enabled;
+    path_.push_back(std::move(node));
+    return true;
+  }
+
+  static void inherit_sleepers(const Node& parent, Node& child) {
+    for (const Sleeper& sleeper : parent.sleepers) {
+      if (parent.footprint.relation_to(sleeper.footprint) == Relation::independent) {
+        child.sleepers.push_back(sleeper);
+        child.asleep |= only(sleeper.thread);
+      }
+    }
+  }
+
+  void record(const Footprint& footprint, const Execution& execution) {
+    Node& node = path_.back();
+    const std::size_t depth = path_.size() - 1;
+    node.footprint = footprint;
+    // The others' steps will never be seen after this one, so their races cannot be either.
+    if (footprint.conflicts_with_all()) node.to_try = node.enabled;
+    // Nothing could have come after a time-out, as it waits until nothing else can run.
+    const bool timed_out = footprint.conflicts_with_all() && !execution.violation();
+    node.clock = reverse_races(node.thread, footprint, depth, !timed_out);
+    node.clock.set(node.thread, static_cast<std::uint32_t>(depth + 1));
+  }
+
+  /// A step that is blocked now might have been taken earlier.
+  void reverse_blocked(Execution& execution) {
+    for (Choice thread = 0; thread < execution.thread_count(); ++thread) {
+      if (const auto footprint = execution.blocked_footprint(thread)) {
+        reverse_races(thread, *footprint, path_.size(), true);
+      }
+    }
+  }
+
+  /// Sees to it that the step at `depth` is also tried before each step that it races with.
+  /// Returns all that leads to it.
+  VectorClock reverse_races(Choice thread, const Footprint& footprint, std::size_t depth,
+                            bool reversible) {
+    VectorClock past;
+    for (std::size_t i = depth; i-- > 0;) {
+      if (path_[i].thread != thread) continue;
+      past = path_[i].clock;
+      break;
+    }
+    VectorClock settled = past;  // steps that it cannot overtake without first overtaking another
+    for (std::size_t i = depth; i-- > 0;) {
+      const Node& earlier = path_[i];
+      if (settled[earlier.thread] > i) continue;
+      const Relation relation = earlier.footprint.relation_to(footprint);
+      if (relation == Relation::independent) continue;
+      past.join(earlier.clock);
+      if (relation == Relation::frees_its_lock) continue;
+      if (reversible) reverse(i, thread, footprint, depth);
+      // A step that can block may be unable to overtake this one, and yet able to overtake an
+      // earlier one, so for such a step the search goes on back.
+      if (!footprint.can_block() || relation == Relation::takes_its_lock)
+        settled.join(earlier.clock);
+    }
+    return past;
+  }
+
+  /// Finds the threads that could begin a run from `at` in which the step at `depth` comes first.
+  void reverse(std::size_t at, Choice thread, const Footprint& footprint, std::size_t depth) {
+    Node& node = path_[at];
+    ThreadSet seen = 0;
+    ThreadSet can_begin = 0;
+    bool follows_another = false;
+    for (std::size_t i = at + 1; i < depth; ++i) {
+      const Node& between = path_[i];
+      if (between.clock[node.thread] > at) continue;
+      if ((seen & only(between.thread)) == 0 && !follows_any(between, seen, at)) {
+        can_begin |= only(between.thread);
+      }
+      seen |= only(between.thread);
+      follows_another = follows_another || between.thread == thread ||
+                        between.footprint.relation_to(footprint) != Relation::independent;
+    }
+    if (!follows_another) can_begin |= only(thread);
+    can_begin &= node.enabled;
+    if (can_begin != 0 && (can_begin & (node.to_try | node.asleep)) == 0) {
+      node.to_try |= only(first_of(can_begin));
+    }
+  }
+
+  static bool follows_any(const Node& step, ThreadSet threads, std::size_t since) {
+    for (; threads != 0; threads &= threads - 1) {
+      if (step.clock[first_of(threads)] > since) return true;
+    }
+    return false;
+  }
+
+  /// Takes the path back to the last state that has a choice left, and makes that choice.
+  bool backtrack() {
+    for (; !path_.empty(); path_.pop_back()) {
+      Node& node = path_.back();
+      node.asleep |= only(node.thread);
+      if (node.left() == 0) continue;
+      if (options_.reduce) node.sleepers.push_back({node.thread, node.footprint});
+      node.thread = first_of(node.left());
+      return true;
+    }
+    return false;
+  }
+
+  [[nodiscard]] Schedule schedule() const {
+    Schedule schedule(path_.size());
+    std::ranges::transform(path_, schedule.begin(), &Node::thread);
+    return schedule;
+  }
+
+  [[nodiscard]] bool out_of_time() const {
+    return options_.stop.stop_requested() || std::chrono::steady_clock::now() > options_.deadline;
+  }
+
+  const SubjectMaker& make_;
+  const SearchOptions& options_;
+  std::vector<Node> path_;
+  bool gave_up_a_run_ = false;
+};
+
+}  // namespace
+
+SearchEnd search(const SubjectMaker& make, const SearchOptions& options) {
+  return Search(make, options).run();
+}
+
+}  // namespace ringside::engine

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <stop_token>
+
+#include "engine/search/execution.hpp"
+
+namespace ringside::engine {
+
+/// A run longer than this is given up, and the search is then incomplete.
+inline constexpr std::size_t longest_run = 200'000;
+
+struct SearchOptions {
+  /// Without it, every interleaving is run, however many differ only in steps that commute.
+  bool reduce = true;
+  std::chrono::steady_clock::time_point deadline = std::chrono::steady_clock::time_point::max();
+  std::stop_token stop{};
+  std::optional<Site> weakened{};
+  /// Sees each run that reaches its end. Returns whether to go on.
+  std::function<bool(Execution&, const Schedule&)> on_run{};
+  /// Sees each step of each run.
+  std::function<void(const Step&)> on_step{};
+};
+
+struct SearchEnd {
+  bool exhausted = false;  ///< Every interleaving was covered.
+  std::uint64_t executions = 0;
+};
+
+/// Runs the subject under one schedule from each class of equivalent interleavings, by dynamic
+/// partial-order reduction with source sets and sleep sets.
+SearchEnd search(const SubjectMaker& make, const SearchOptions& options);
+
+}  // namespace ringside::engine

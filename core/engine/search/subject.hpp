@@ -1,0 +1,39 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <vector>
+
+#include "engine/actor.hpp"
+#include "engine/search/race_detector.hpp"
+#include "engine/thread_report.hpp"
+#include "engine/violation.hpp"
+
+namespace ringside::engine {
+
+/// What an execution runs: a fresh structure, its threads and its checks.
+/// It must behave the same each time that it is made and given the same schedule.
+class Subject {
+ public:
+  struct Thread {
+    ThreadId id;
+    Actor* actor;
+  };
+
+  virtual ~Subject() = default;
+
+  /// Runs alone, first. Null if there is none.
+  [[nodiscard]] virtual Actor* setup() = 0;
+  /// At most 64, each of which ends.
+  [[nodiscard]] virtual const std::vector<Thread>& threads() = 0;
+
+  virtual Verdict check_always() = 0;
+  /// When every thread has ended. It may tear the structure down.
+  virtual Verdict check_end() = 0;
+  [[nodiscard]] virtual Violation deadlock(const std::vector<ThreadReport>& reports) = 0;
+  [[nodiscard]] virtual Violation data_race(const Race& race) = 0;
+};
+
+using SubjectMaker = std::function<std::unique_ptr<Subject>()>;
+
+}  // namespace ringside::engine

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <algorithm>
+#include <boost/container/small_vector.hpp>
+#include <cstddef>
+#include <cstdint>
+
+namespace ringside::engine {
+
+/// For each thread, how much of its past is known to have happened.
+class VectorClock {
+ public:
+  [[nodiscard]] std::uint32_t operator[](std::size_t thread) const {
+    return thread < times_.size() ? times_[thread] : 0;
+  }
+  void set(std::size_t thread, std::uint32_t time) {
+    if (thread >= times_.size()) times_.resize(thread + 1);
+    times_[thread] = time;
+  }
+  void join(const VectorClock& other) {
+    if (other.times_.size() > times_.size()) times_.resize(other.times_.size());
+    for (std::size_t i = 0; i < other.times_.size(); ++i) {
+      times_[i] = std::max(times_[i], other.times_[i]);
+    }
+  }
+
+ private:
+  boost::container::small_vector<std::uint32_t, 4> times_;
+};
+
+}  // namespace ringside::engine

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <functional>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace ringside::scenario {
+
+/// Something wrong in what the user gave. The message is one line, and names the cause.
+class BadInput : public std::runtime_error {
+ public:
+  /// `origin` says where the input came from, such as "demo.toml:12". It may be empty.
+  BadInput(std::string_view origin, std::string_view cause);
+
+  [[nodiscard]] const std::string& cause() const { return cause_; }
+
+ private:
+  std::string cause_;
+};
+
+/// Without spaces at either end, and with ASCII letters in lower case.
+[[nodiscard]] std::string normalised(std::string_view text);
+
+/// The user's text in quotes, cut short if it is long.
+[[nodiscard]] std::string in_quotes(std::string_view text);
+
+/// "unknown key 'x'; did you mean 'y'? Allowed: ..."
+[[nodiscard]] std::string unknown(std::string_view what, std::string_view given,
+                                  const std::vector<std::string>& allowed);
+
+/// The `member` of each item, as strings.
+template <class Range, class Member>
+[[nodiscard]] std::vector<std::string> names_of(const Range& items, Member member) {
+  std::vector<std::string> names;
+  for (const auto& item : items) names.emplace_back(std::invoke(member, item));
+  return names;
+}
+
+}  // namespace ringside::scenario

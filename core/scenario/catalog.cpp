@@ -1,0 +1,53 @@
+#include "scenario/catalog.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <filesystem>
+
+#include "scenario/bad_input.hpp"
+#include "scenario/embedded.hpp"
+#include "scenario/files.hpp"
+#include "scenario/scenario_file.hpp"
+
+namespace ringside::scenario {
+
+namespace {
+
+Scenario open(const std::string& name) {
+  const std::string path = fmt::format("resources/scenarios/{}.toml", normalised(name));
+  const auto files = embedded_files();
+  const auto built_in = std::ranges::find(files, path, &EmbeddedFile::path);
+  if (built_in != files.end()) return parse_scenario(built_in->text, normalised(name));
+  std::error_code unreadable;
+  if (name.find_first_of("./") == std::string::npos && !std::filesystem::exists(name, unreadable)) {
+    throw BadInput("", unknown("scenario", name, built_in_names()) +
+                           " Give a file, or a name from 'ringside list'");
+  }
+  return parse_scenario(read_file(name, limits::file_bytes), name);
+}
+
+}  // namespace
+
+std::vector<std::string> built_in_names() {
+  std::vector<std::string> names = names_of(structures(), &Structure::name);
+  for (const Structure& structure : structures()) {
+    for (const Flaw& flaw : structure.flaws) names.emplace_back(flaw.id);
+  }
+  return names;
+}
+
+Scenario load_scenario(const std::string& name_or_path, const std::vector<std::string>& overrides) {
+  Scenario scenario = open(name_or_path);
+  for (const std::string& setting : overrides) {
+    const auto equals = setting.find('=');
+    if (equals == std::string::npos) {
+      throw BadInput("--set", fmt::format("expected KEY=VALUE, not {}", in_quotes(setting)));
+    }
+    scenario.set(setting.substr(0, equals), setting.substr(equals + 1), "--set");
+  }
+  scenario.check();
+  return scenario;
+}
+
+}  // namespace ringside::scenario

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "scenario/scenario.hpp"
+
+namespace ringside::scenario {
+
+/// Each structure's live scenario, and then one for each flaw.
+[[nodiscard]] std::vector<std::string> built_in_names();
+
+/// A built-in scenario or a file, with `KEY=VALUE` overrides, checked. Throws BadInput.
+[[nodiscard]] Scenario load_scenario(const std::string& name_or_path,
+                                     const std::vector<std::string>& overrides = {});
+
+}  // namespace ringside::scenario

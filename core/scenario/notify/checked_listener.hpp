@@ -1,0 +1,128 @@
+#pragma once
+
+#include <array>
+#include <string>
+
+#include "engine/probes.hpp"
+#include "scenario/notify/notify_picture.hpp"
+#include "scenario/script.hpp"
+
+namespace ringside::scenario {
+
+/// What a listener's `throw` throws.
+struct ListenerError {};
+
+/// A listener that checks what it hears, and when.
+template <class World>
+class CheckedListener final : public Listener<Announcement> {
+ public:
+  CheckedListener(World& world, std::size_t index, std::string given_name, Script script)
+      : name(std::move(given_name)),
+        world_(world),
+        place_{"listener", index},
+        script_(std::move(script)),
+        life_({"life", index}),
+        adds_begun_({"adds", index}),
+        adds_ended_({"adds", index}),
+        silent_while_adds_({"silence", index}, -1) {}
+
+  void on_event(const Announcement& event) override {
+    const ThreadId me = engine::observer().id();
+    if (world_.caller.exchange(me) != ThreadId{}) {
+      engine::fail("overlap", place_, "a callback to {} begins while another is running", name);
+    }
+    called_by_ = me;
+    check_moment(event);
+    check_order(event);
+    latest_[heard_++ % latest_.size()] = event;
+    engine::act({"hears", event.serial});
+    if (slow) engine::observer().dawdle();
+    const bool throws =
+        heard_ == 1 && !script_.empty() && !world_.closing && world_.player().run_callback(script_);
+    check_moment(event);
+    called_by_ = {};
+    world_.caller.set({});
+    if (throws) throw ListenerError{};
+  }
+
+  /// Excuses it from hearing every event.
+  void may_be_absent() { life_.raise_to(absent_at_times); }
+  void destroy() { life_.raise_to(gone); }
+
+  /// These bracket each add, and each remove that waits. After such a remove it must hear nothing
+  /// until the next add begins, unless one overlapped the remove.
+  void before_add() { adds_begun_.add(1); }
+  void after_add() { adds_ended_.add(1); }
+  [[nodiscard]] int before_remove() const { return adds_ended_.get(); }
+  void after_remove(int adds) { silent_while_adds_.raise_to(adds); }
+
+  [[nodiscard]] bool destroyed() const { return life_.get() == gone; }
+  [[nodiscard]] std::uint64_t heard() const { return heard_; }
+
+  [[nodiscard]] engine::Verdict check_heard_all(std::uint64_t delivered) const {
+    if (life_.peek() != 0 || heard_ == delivered) return {};
+    return engine::Violation{
+        "not-once", fmt::format("{} heard {} of {} events", name, heard_, delivered), place_};
+  }
+
+  [[nodiscard]] NotifyPicture::ListenerView view(bool registered) const {
+    NotifyPicture::ListenerView view{name, registered, destroyed(), slow, called_by_, heard_, {}};
+    for (auto i = heard_ - std::min<std::uint64_t>(heard_, latest_.size()); i < heard_; ++i) {
+      view.latest.push_back(latest_[i % latest_.size()]);
+    }
+    return view;
+  }
+
+  const std::string name;
+  bool slow = false;  ///< Changed only while no thread runs.
+
+ private:
+  static constexpr unsigned absent_at_times = 1;
+  static constexpr unsigned gone = 2;
+
+  void check_order(const Announcement& event) {
+    if (const int adds = silent_while_adds_.get(); adds >= 0 && adds == adds_begun_.get()) {
+      engine::fail("began-after-remove", place_, "{} is called after it was removed", name);
+    }
+    const bool always_there = life_.get() == 0;
+    if (event.serial <= last_serial_ || (always_there && event.serial != last_serial_ + 1)) {
+      engine::fail("not-once", place_, "{} hears event {} after event {}", name, event.serial,
+                   last_serial_);
+    }
+    if (event.state != 0 && event.state <= last_state_) {
+      engine::fail("out-of-order", place_, "{} hears of state {} after state {}", name, event.state,
+                   last_state_);
+    }
+    last_serial_ = event.serial;
+    last_state_ = std::max(last_state_, event.state);
+  }
+
+  /// What must hold throughout a callback.
+  void check_moment(const Announcement& event) {
+    if (destroyed()) {
+      engine::fail("use-after-free", place_, "{} was destroyed while its callback could run", name);
+    }
+    if (world_.strategy != Strategy::gate || event.state == 0) return;
+    if (const std::uint64_t state = world_.module_state.get(); state != event.state) {
+      engine::fail("stale-state", place_, "{} is hearing of state {}, but the state is already {}",
+                   name, event.state, state);
+    }
+  }
+
+  World& world_;
+  Label place_;
+  Script script_;
+  engine::Ghost<unsigned> life_;
+  engine::Ghost<int> adds_begun_;
+  engine::Ghost<int> adds_ended_;
+  engine::Ghost<int> silent_while_adds_;
+
+  // Callbacks do not overlap, so these need no lock.
+  ThreadId called_by_{};
+  std::uint64_t heard_ = 0;
+  std::uint64_t last_serial_ = 0;
+  std::uint64_t last_state_ = 0;
+  std::array<Announcement, 8> latest_{};
+};
+
+}  // namespace ringside::scenario

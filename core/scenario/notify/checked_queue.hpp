@@ -1,0 +1,91 @@
+/// The notify queue, with what its checks and its picture need. It never asks which flaw is on.
+#pragma once
+
+#include "engine/probes.hpp"
+#include "scenario/notify/notify_flaws.hpp"
+#include "scenario/notify/notify_picture.hpp"
+
+namespace ringside::scenario {
+
+template <class Sync>
+class CheckedQueue : public FlawedQueue<Announcement, Sync, CheckedQueue<Sync>> {
+  using Base = FlawedQueue<Announcement, Sync, CheckedQueue>;
+  using typename Base::Item;
+  using typename Base::State;
+  using typename Base::Turn;
+
+ public:
+  /// A `batch` of 0 is one event when slowed down, and otherwise all there are.
+  CheckedQueue(std::size_t capacity, std::size_t batch, Home<typename Sync::ThreadId> home,
+               NotifyFlaw flaw)
+      : Base({.capacity = capacity, .batch_limit = batch == 0 ? NotifyOptions::unbounded : batch},
+             std::move(home), flaw),
+        one_when_watched_(batch == 0) {}
+
+  [[nodiscard]] std::uint64_t pushed() const { return pushed_.get(); }
+  [[nodiscard]] std::uint64_t delivered() const { return delivered_.get(); }
+  /// While no thread runs.
+  [[nodiscard]] const auto& state() const { return this->state_.read(); }
+
+  template <class From>
+  void append(State& state, From&& item) {
+    Announcement event = item;
+    event.serial = state.totals.pushed + 1;
+    event.producer = engine::observer().id();
+    Base::append(state, event);
+    pushed_.set(event.serial);
+  }
+
+  bool claim(State& state, Turn& turn) {
+    if (one_when_watched_ && engine::watched()) turn.batch_limit = 1;
+    if (!Base::claim(state, turn)) return false;
+    batch_end_.store(std::get<0>(turn.batch->items.back()).serial, std::memory_order_relaxed);
+    delivering_.set(std::get<0>(turn.batch->items.front()));
+    return true;
+  }
+
+  void deliver(const Item& item, Turn& turn) {
+    const Announcement& event = std::get<0>(item);
+    delivering_.set(event);
+    Base::deliver(item, turn);
+    delivered_.set(event.serial);
+  }
+
+  void draw(const Viewport& viewport, NotifyPicture& picture) const {
+    picture.capacity = this->options_.capacity;
+    picture.totals = state().totals;
+    picture.waiting = state().fifo.size();
+    for (const Item& item : state().fifo.items().first(std::min(viewport.count, picture.waiting))) {
+      picture.fifo.push_back(std::get<0>(item));
+    }
+    picture.batch_left = batch_end_.load(std::memory_order_relaxed) - delivered_.peek();
+    picture.delivering = delivering_.get();
+    if constexpr (std::is_same_v<typename Sync::ThreadId, ThreadId>) {
+      picture.owner = state().owner;
+      picture.holder = state().holder;
+      picture.home = this->home_.thread;
+    }
+  }
+
+ private:
+  /// Atomic fields, as a flaw can make two owners.
+  struct SharedEvent {
+    void set(const Announcement& event) {
+      state.store(event.state, std::memory_order_relaxed);
+      serial.store(event.serial, std::memory_order_relaxed);
+      producer.store(event.producer, std::memory_order_relaxed);
+    }
+    [[nodiscard]] Announcement get() const { return {state, serial, producer}; }
+
+    std::atomic<std::uint64_t> state{0}, serial{0};
+    std::atomic<ThreadId> producer{};
+  };
+
+  bool one_when_watched_;
+  alignas(cache_line) engine::Ghost<std::uint64_t> pushed_{{"pushed"}};
+  alignas(cache_line) engine::Ghost<std::uint64_t> delivered_{{"delivered"}};
+  std::atomic<std::uint64_t> batch_end_{0};
+  SharedEvent delivering_;
+};
+
+}  // namespace ringside::scenario

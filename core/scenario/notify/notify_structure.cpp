@@ -1,0 +1,230 @@
+#include "scenario/notify/notify_structure.hpp"
+
+#include <fmt/format.h>
+
+#include "engine/observed.hpp"
+#include "scenario/bad_input.hpp"
+#include "scenario/notify/notify_world.hpp"
+
+namespace ringside::scenario {
+
+namespace {
+
+using engine::Action;
+using Change = Parameter::Change;
+
+std::vector<Parameter> parameters() {
+  return {
+      {.name = "producers",
+       .label = "Producers",
+       .help = "Each changes the module's state and announces it.",
+       .initial = 3,
+       .max = limits::threads_in_role,
+       .change = Change::while_running},
+      {.name = "listeners",
+       .label = "Listeners",
+       .help = "They have no threads. Whichever producer owns the queue calls them.",
+       .initial = 2,
+       .max = limits::threads_in_role,
+       .change = Change::while_running},
+      {.name = "strategy",
+       .label = "Strategy",
+       .help =
+           "exit: leave the event to the owner. wait: return once it is delivered. gate: change "
+           "only when all earlier events are.",
+       .choices = {"exit", "wait", "gate"}},
+      {.name = "capacity",
+       .label = "Capacity",
+       .help = "When this many events wait, a change is refused and its producer backs off.",
+       .initial = 8,
+       .min = 1,
+       .max = 1'000'000},
+      {.name = "batch",
+       .label = "Batch",
+       .help = "The most events that an owner takes at once. 0 is one when slowed down, and all "
+               "of them at full speed.",
+       .max = 1'000'000},
+      {.name = "slow_listeners",
+       .label = "Slow listeners",
+       .help = "How many listeners take 20 steps and a millisecond over each callback.",
+       .max = limits::threads_in_role,
+       .change = Change::while_running},
+  };
+}
+
+std::vector<OperationForm> operations() {
+  return {
+      {NotifyVerb::change, "change", "Changes the state and announces it, by the strategy."},
+      {NotifyVerb::push, "push", "Adds an event, and does not dispatch."},
+      {NotifyVerb::poll, "poll", "Dispatches, unless another thread is."},
+      {NotifyVerb::sync, "sync", "Returns when all that was pushed is delivered."},
+      {NotifyVerb::hold, "hold", "Stops dispatch."},
+      {NotifyVerb::release, "release", "Ends its hold, and polls."},
+      {NotifyVerb::add, "add NAME", "Registers a listener, which may be a new one."},
+      {NotifyVerb::remove, "remove NAME", "Unregisters it, and waits for its callback."},
+      {NotifyVerb::remove_nowait, "remove NAME nowait", "Unregisters it, and does not wait."},
+      {NotifyVerb::destroy, "destroy NAME", "Any callback to it after this is a use after free."},
+      {NotifyVerb::raise, "throw", "In a listener: ends the callback with an exception."},
+      {NotifyVerb::read, "read", "Reads the state under the module lock."},
+      {NotifyVerb::lock_module, "lock module", "Takes the module lock, which is recursive."},
+      {NotifyVerb::unlock_module, "unlock module", "The outermost unlock dispatches."},
+      {NotifyVerb::lock_user, "lock user", "Takes a recursive lock that is not the queue's."},
+      {NotifyVerb::unlock_user, "unlock user", "Lets go of that lock."},
+      {NotifyVerb::serve, "serve", "Makes this the home thread, and runs its event loop."},
+  };
+}
+
+Flaw flaw(NotifyFlaw code, std::string_view id, SourceFunction right, std::string_view wrong,
+          std::string_view wrong_step, std::string_view outcome) {
+  return {static_cast<int>(code),
+          id,
+          wrong_step,
+          outcome,
+          right,
+          {"core/scenario/notify/notify_flaws.hpp", wrong}};
+}
+
+std::vector<Flaw> flaws() {
+  constexpr std::string_view queue = "core/ringside/notify/queue.hpp";
+  constexpr std::string_view dispatcher = "core/ringside/notify/dispatcher.hpp";
+  return {
+      flaw(NotifyFlaw::push_unlocked, "notify-push-unlocked", {queue, "change_and_leave"},
+           "push_unlocked", "The event is pushed after the module lock is released.",
+           "Listeners hear the changes out of order."),
+      flaw(NotifyFlaw::dispatch_locked, "notify-dispatch-locked", {queue, "leave_module"},
+           "dispatch_locked", "Callbacks run under the module lock.",
+           "A listener that takes a lock of its own deadlocks."),
+      flaw(NotifyFlaw::reentrant_sync, "notify-reentrant-sync", {dispatcher, "is_reentry"},
+           "reentrant_sync", "Sync does not notice that its caller is the owner.",
+           "A callback waits for itself."),
+      flaw(NotifyFlaw::leave_early, "notify-leave-early", {dispatcher, "leave"}, "leave_early",
+           "The owner sees the FIFO empty, and gives up ownership in a later step.",
+           "An event is stranded."),
+      flaw(NotifyFlaw::throw_owner, "notify-throw-owner", {dispatcher, "leave"}, "throw_owner",
+           "An exception skips giving up ownership.", "Nothing is ever delivered again."),
+      flaw(NotifyFlaw::remove_no_wait, "notify-remove-no-wait", {dispatcher, "await_callback"},
+           "remove_no_wait", "Remove returns while the callback runs.",
+           "The listener is destroyed under its own callback."),
+      flaw(NotifyFlaw::second_remover, "notify-second-remover", {dispatcher, "await_callback"},
+           "second_remover", "Remove returns at once if the listener is already off the list.",
+           "The second caller destroys it under its own callback."),
+      flaw(NotifyFlaw::release_in_callback, "notify-release-in-callback", {dispatcher, "end_hold"},
+           "release_in_callback", "The hold and ownership are one field.",
+           "A callback calls release, and two callbacks overlap."),
+      flaw(NotifyFlaw::wait_is_not_realtime, "notify-wait-is-not-realtime",
+           {queue, "change_at_gate"}, "wait_is_not_realtime",
+           "Sync is trusted to be real-time, in place of the gate.",
+           "A listener hears of one state while the module is in the next."),
+  };
+}
+
+std::vector<Trouble> troubles() {
+  return {
+      {.label = "Slow a listener",
+       .undo_label = "Speed the listener up",
+       .help = "The owner is kept busy, so events pile up or producers wait, by the strategy.",
+       .parameter = "slow_listeners",
+       .new_value = [](std::int64_t slow) { return slow == 0 ? 1 : 0; }},
+      {.label = "Freeze an owner",
+       .undo_label = "Let the owner go",
+       .help = "Freezes a producer inside a callback. No lock is held, so others can still push.",
+       .role = "producer",
+       .freeze_at = {{"hears", Action::act}}},
+      {.label = "Send a burst",
+       .undo_label = {},
+       .help = "A producer makes 20 changes as fast as it can.",
+       .role = "producer",
+       .hurry = 20},
+  };
+}
+
+enum class Runner : std::uint8_t { setup, thread, listener };
+
+void check_script(const Script& script, Runner runner) {
+  int module_depth = 0;
+  int user_depth = 0;
+  for (const Operation& operation : script) {
+    module_depth += operation.is(NotifyVerb::lock_module) ? 1 : 0;
+    user_depth += operation.is(NotifyVerb::lock_user) ? 1 : 0;
+    if ((operation.is(NotifyVerb::unlock_module) && --module_depth < 0) ||
+        (operation.is(NotifyVerb::unlock_user) && --user_depth < 0)) {
+      throw BadInput(operation.origin, fmt::format("'{}' has no lock before it", operation.text));
+    }
+    if (operation.is(NotifyVerb::raise) && runner != Runner::listener) {
+      throw BadInput(operation.origin, "only a listener's script may throw");
+    }
+    if (operation.is(NotifyVerb::serve) && runner != Runner::thread) {
+      throw BadInput(operation.origin, "only a thread's script may serve");
+    }
+  }
+}
+
+void check_names(const Scenario& scenario) {
+  std::vector<std::string> known = registered_listeners(scenario);
+  const auto operations = all_operations(scenario);
+  const auto is_known = [&known](const Operation* operation) {
+    return std::ranges::count(known, operation->name) > 0;
+  };
+  for (const Operation* operation : operations) {
+    if (!operation->is(NotifyVerb::add) || is_known(operation)) continue;
+    if (std::ssize(known) == limits::threads_in_role) {
+      throw BadInput(operation->origin,
+                     fmt::format("there may be at most {} listeners", limits::threads_in_role));
+    }
+    known.push_back(operation->name);
+  }
+  for (const Operation* operation : operations) {
+    if (!operation->name.empty() && !is_known(operation)) {
+      throw BadInput(operation->origin, unknown("listener", operation->name, known));
+    }
+  }
+}
+
+void check(Scenario& scenario) {
+  const auto named = std::ssize(scenario.listeners);
+  if (named > 0 && !scenario.states("listeners"))
+    scenario.set_value("listeners", named, scenario.name);
+  if (scenario.value("listeners") < named) {
+    throw BadInput(
+        scenario.origin_of("listeners"),
+        fmt::format("listeners must be at least {}, as the scenario names that many", named));
+  }
+  check_script(scenario.setup, Runner::setup);
+  for (const ListenerSpec& listener : scenario.listeners)
+    check_script(listener.script, Runner::listener);
+  int homes = 0;
+  for (const ThreadGroup& group : scenario.threads) {
+    check_script(group.script, Runner::thread);
+    if (std::ranges::any_of(group.script,
+                            [](const auto& each) { return each.is(NotifyVerb::serve); }) &&
+        ++homes > 1) {
+      throw BadInput(group.origin, "only one thread may serve, as a queue has one home");
+    }
+  }
+  check_names(scenario);
+}
+
+}  // namespace
+
+Structure notify_structure() {
+  return {.name = "notify",
+          .title = "Notify queue",
+          .parameters = parameters(),
+          .roles = {{"producer", "producers", 40,
+                     [](const Scenario&, int) { return std::vector<std::string>{"change"}; }}},
+          .operations = operations(),
+          .flaws = flaws(),
+          .troubles = troubles(),
+          .has_listeners = true,
+          .rates_title = "Events per second",
+          .rates = {"pushed", "delivered", "refused"},
+          .gauges_title = "The listeners' lag, events",
+          .check = check,
+          .make_world =
+              [](const Scenario& scenario) {
+                return std::make_unique<NotifyWorld<engine::Observed>>(scenario);
+              },
+          .describe = describe_notify_step};
+}
+
+}  // namespace ringside::scenario

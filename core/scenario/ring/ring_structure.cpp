@@ -1,0 +1,208 @@
+#include "scenario/ring/ring_structure.hpp"
+
+#include <fmt/format.h>
+
+#include "engine/observed.hpp"
+#include "scenario/bad_input.hpp"
+#include "scenario/ring/ring_world.hpp"
+
+namespace ringside::scenario {
+
+namespace {
+
+using engine::Action;
+using Change = Parameter::Change;
+
+constexpr std::int64_t min_capacity = Ring<>::min_capacity;
+constexpr std::int64_t max_capacity = std::int64_t{1} << 30;
+
+std::vector<Parameter> parameters() {
+  return {
+      {.name = "readers",
+       .label = "Readers",
+       .help = "Every reader gets every message. A reader count is one byte, so 255 is the most.",
+       .initial = 3,
+       .max = Ring<>::max_readers,
+       .change = Change::while_running,
+       .lifted_by = "ring-count-overflow",
+       .lifted_max = 300},
+      {.name = "capacity",
+       .label = "Ring bytes",
+       .help = "The writer resizes the ring while the readers stay attached.",
+       .initial = 256,
+       .min = min_capacity,
+       .max = max_capacity,
+       .change = Change::while_running,
+       .is_bytes = true},
+      {.name = "guard",
+       .label = "Head guard",
+       .help = "What keeps the head still while a reader attaches: a read-write lock, or two flags "
+               "in the head word.",
+       .choices = {"rwlock", "cas"}},
+      {.name = "payload_min",
+       .label = "Least payload",
+       .help = "Each message has a random size from the least to the most.",
+       .initial = 12,
+       .max = max_payload,
+       .change = Change::while_running,
+       .is_bytes = true},
+      {.name = "payload_max",
+       .label = "Most payload",
+       .help = "Each message has a random size from the least to the most.",
+       .initial = 36,
+       .max = max_payload,
+       .change = Change::while_running,
+       .is_bytes = true,
+       .at_least = "payload_min"},
+      {.name = "resume_every",
+       .label = "Resume every",
+       .help = "After this many batches a reader detaches, and resumes from its saved offset. "
+               "0 is never.",
+       .max = 1'000'000,
+       .change = Change::while_running},
+  };
+}
+
+std::vector<Role> roles() {
+  return {
+      {"writer", "", 3,
+       [](const Scenario& scenario, int) -> std::vector<std::string> {
+         return {fmt::format("write {}", scenario.value("payload_max")),
+                 fmt::format("write {}", scenario.value("payload_min"))};
+       }},
+      {"reader", "readers", 8,
+       [](const Scenario&, int index) -> std::vector<std::string> {
+         if (index == 0) return {"attach oldest", "wait", "read"};
+         return {"attach newest", "read"};
+       }},
+  };
+}
+
+std::vector<OperationForm> operations() {
+  return {
+      {RingVerb::write, "write BYTES", "Writes a message with this much payload.", 0, max_payload},
+      {RingVerb::resize, "resize BYTES", "Changes the capacity.", min_capacity, max_capacity},
+      {RingVerb::attach_oldest, "attach oldest", "Becomes a reader at the head."},
+      {RingVerb::attach_newest, "attach newest", "Becomes a reader at the tail."},
+      {RingVerb::attach_saved, "attach saved", "Resumes where it, or the setup, last detached."},
+      {RingVerb::attach_at, "attach at OFFSET", "Resumes at this offset.", 0, 1ULL << 60},
+      {RingVerb::read, "read", "Reads one batch: all that is published."},
+      {RingVerb::wait, "wait", "Sleeps until there is a message."},
+      {RingVerb::detach, "detach", "Stops being a reader, and saves its offset."},
+      {RingVerb::crowd, "crowd READERS", "Attaches idle readers at the head, for good.", 1, 300},
+  };
+}
+
+Flaw flaw(RingFlaw code, std::string_view id, std::string_view right, std::string_view wrong,
+          std::string_view wrong_step, std::string_view outcome) {
+  return {static_cast<int>(code),
+          id,
+          wrong_step,
+          outcome,
+          {"core/ringside/ring/ring.hpp", right},
+          {"core/scenario/ring/ring_flaws.hpp", wrong}};
+}
+
+std::vector<Flaw> flaws() {
+  return {
+      flaw(RingFlaw::plain_count, "ring-plain-count", "raise_count", "plain_count",
+           "A reader count is raised by a load and a store.",
+           "Two readers count as one, and the writer recycles under a reader."),
+      flaw(RingFlaw::release_first, "ring-release-first", "move_barrier", "release_first",
+           "A reader lowers its old count before it raises the new one.",
+           "Under the cas guard there is, for a moment, no barrier."),
+      flaw(RingFlaw::bare_attach, "ring-bare-attach", "freeze_head", "bare_attach",
+           "Attach reads the head and raises that byte, with no flags.",
+           "Under the cas guard it raises a byte that has become payload."),
+      flaw(RingFlaw::no_dirty, "ring-no-dirty", "freeze_head", "no_dirty",
+           "Attach sets BUSY but not DIRTY.",
+           "Under the cas guard the writer's stale scan passes its CAS."),
+      flaw(RingFlaw::lost_wakeup, "ring-lost-wakeup", "sleep_at", "lost_wakeup",
+           "A reader joins the waiters and sleeps without looking at the tail again.",
+           "It sleeps with a message waiting."),
+      flaw(RingFlaw::evict_then_drop, "ring-evict-then-drop", "scan", "evict_then_drop",
+           "The writer deletes records as it scans.",
+           "History is lost, and the message is dropped all the same."),
+      flaw(RingFlaw::stale_offset, "ring-stale-offset", "find_saved", "stale_offset",
+           "A saved offset is not checked against the head.",
+           "The reader resumes in the middle of a newer record."),
+      flaw(RingFlaw::count_overflow, "ring-count-overflow", "take_place", "count_overflow",
+           "There is no limit on readers.",
+           "The 256th wraps the count to 0, and the barrier is gone."),
+      flaw(RingFlaw::relaxed_tail, "ring-relaxed-tail", "publish", "relaxed_tail",
+           "The tail is published with a relaxed store.",
+           "Reading the payload races with writing it."),
+  };
+}
+
+std::vector<Trouble> troubles() {
+  return {
+      {.label = "Stall a reader",
+       .undo_label = "Let the reader go",
+       .help = "Freezes a reader between batches. Its barrier stays, and the writer must drop.",
+       .role = "reader",
+       .freeze_at = {{"read-write lock", Action::lock_shared}}},
+      {.label = "Freeze one in the lock",
+       .undo_label = "Let it out of the lock",
+       .help = "Freezes a reader while it holds the read lock. Under the rwlock guard that blocks "
+               "the writer; under cas the writer goes on.",
+       .role = "reader",
+       .freeze_at = {{"record", Action::read}}},
+      {.label = "Send a burst",
+       .undo_label = {},
+       .help = "The writer offers 20 messages as fast as it can.",
+       .role = "writer",
+       .hurry = 20},
+      {.label = "Add a late reader",
+       .undo_label = {},
+       .help = "It attaches at the head, and gets all the history that there is.",
+       .parameter = "readers",
+       .new_value = [](std::int64_t readers) { return readers + 1; }},
+      {.label = "Resize the ring",
+       .undo_label = {},
+       .help = "Doubles the ring or halves it, by turns, with the readers attached.",
+       .parameter = "capacity",
+       .new_value =
+           [](std::int64_t bytes) {
+             return std::bit_width(static_cast<std::uint64_t>(bytes)) % 2 == 1 ? bytes * 2
+                                                                               : bytes / 2;
+           }},
+  };
+}
+
+void check(const Scenario& scenario) {
+  std::int64_t writers = scenario.count_of("writer");
+  for (const ThreadGroup& group : scenario.threads) {
+    const auto write = std::ranges::find_if(group.script, [](const Operation& operation) {
+      return operation.is(RingVerb::write) || operation.is(RingVerb::resize);
+    });
+    if (write != group.script.end() && ++writers > 1) {
+      throw BadInput(write->origin, fmt::format("a ring has one writer, but {} is a second thread "
+                                                "that writes or resizes",
+                                                in_quotes(group.name)));
+    }
+  }
+}
+
+}  // namespace
+
+Structure ring_structure() {
+  return {.name = "ring",
+          .title = "Ring",
+          .parameters = parameters(),
+          .roles = roles(),
+          .operations = operations(),
+          .flaws = flaws(),
+          .troubles = troubles(),
+          .rates_title = "Messages per second",
+          .rates = {"written", "dropped"},
+          .gauges_title = "Reader lag, bytes",
+          .check = check,
+          .make_world =
+              [](const Scenario& scenario) {
+                return std::make_unique<RingWorld<engine::Observed>>(scenario);
+              },
+          .describe = describe_ring_step};
+}
+
+}  // namespace ringside::scenario

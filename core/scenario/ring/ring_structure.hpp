@@ -1,0 +1,14 @@
+#pragma once
+
+#include <string>
+
+#include "scenario/structure.hpp"
+
+namespace ringside::scenario {
+
+[[nodiscard]] Structure ring_structure();
+
+/// See Structure::describe.
+[[nodiscard]] std::string describe_ring_step(const engine::Access& access);
+
+}  // namespace ringside::scenario

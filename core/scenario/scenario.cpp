@@ -1,0 +1,175 @@
+#include "scenario/scenario.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <charconv>
+#include <set>
+
+#include "scenario/bad_input.hpp"
+
+namespace ringside::scenario {
+
+namespace {
+
+std::optional<std::int64_t> parse_number(const Parameter& parameter, const std::string& text) {
+  std::int64_t value = 0;
+  const char* end = text.data() + text.size();
+  const auto parsed = std::from_chars(text.data(), end, value);
+  if (parsed.ec != std::errc{}) return std::nullopt;
+  const std::string unit = normalised({parsed.ptr, end});
+  if (unit.empty()) return value;
+  static const std::map<std::string, int> shifts{{"b", 0}, {"kib", 10}, {"mib", 20}, {"gib", 30}};
+  const auto shift = shifts.find(unit);
+  if (!parameter.is_bytes || shift == shifts.end()) return std::nullopt;
+  const bool overflows = __builtin_mul_overflow(value, std::int64_t{1} << shift->second, &value);
+  return overflows ? std::nullopt : std::optional(value);
+}
+
+std::string out_of_range(const Parameter& parameter, std::int64_t max, std::string_view given) {
+  return fmt::format("{} must be a whole number from {} to {}{}, not {}", parameter.name,
+                     parameter.min, max, parameter.is_bytes ? " (bytes, KiB or MiB)" : "", given);
+}
+
+}  // namespace
+
+std::int64_t Scenario::value(std::string_view parameter) const {
+  if (const auto found = settings_.find(parameter); found != settings_.end()) {
+    return found->second.value;
+  }
+  if (const Role* role = structure->role_counted_by(parameter)) return count_of(role->name);
+  // A default gives way to a stated value that it would conflict with.
+  const Parameter& declared = *structure->parameter(parameter);
+  std::int64_t initial = declared.initial;
+  if (states(declared.at_least)) initial = std::max(initial, value(declared.at_least));
+  for (const Parameter& other : structure->parameters) {
+    if (other.at_least == parameter && states(other.name)) {
+      initial = std::max(declared.min, std::min(initial, value(other.name)));
+    }
+  }
+  return initial;
+}
+
+std::string Scenario::text(std::string_view parameter) const {
+  const auto& choices = structure->parameter(parameter)->choices;
+  const std::int64_t number = value(parameter);
+  return choices.empty() ? std::to_string(number) : choices.at(static_cast<std::size_t>(number));
+}
+
+bool Scenario::states(std::string_view parameter) const { return settings_.contains(parameter); }
+
+std::string Scenario::origin_of(std::string_view parameter) const {
+  const auto found = settings_.find(parameter);
+  return found == settings_.end() ? name : found->second.origin;
+}
+
+std::int64_t Scenario::max_of(const Parameter& parameter) const {
+  return flaw != nullptr && flaw->id == parameter.lifted_by ? parameter.lifted_max : parameter.max;
+}
+
+std::int64_t Scenario::count_of(std::string_view role) const {
+  std::int64_t count = 0;
+  for (const ThreadGroup& group : threads) count += group.role == role ? group.count : 0;
+  return count;
+}
+
+bool Scenario::has_scripts() const {
+  return std::ranges::any_of(threads, &ThreadGroup::is_scripted);
+}
+
+void Scenario::set(std::string_view key, std::string_view text, std::string_view origin) {
+  const std::string parameter_name = normalised(key);
+  const std::string word = normalised(text);
+  if (parameter_name == "flaw") {
+    flaw = structure->flaw(word);
+    if (flaw != nullptr || word == "none") return;
+    auto allowed = names_of(structure->flaws, &Flaw::id);
+    allowed.emplace_back("none");
+    throw BadInput(origin, unknown("flaw", text, allowed));
+  }
+  const Parameter* parameter = structure->parameter(parameter_name);
+  if (parameter == nullptr) {
+    auto allowed = names_of(structure->parameters, &Parameter::name);
+    allowed.emplace_back("flaw");
+    throw BadInput(origin, unknown("parameter", key, allowed));
+  }
+  if (!parameter->choices.empty()) {
+    const auto choice = std::ranges::find(parameter->choices, word);
+    if (choice == parameter->choices.end()) {
+      throw BadInput(origin, unknown(parameter->name, text, parameter->choices));
+    }
+    return set_value(parameter->name, choice - parameter->choices.begin(), origin);
+  }
+  const auto number = parse_number(*parameter, word);
+  if (!number || *number < parameter->min) {
+    throw BadInput(origin, out_of_range(*parameter, max_of(*parameter), in_quotes(text)));
+  }
+  set_value(parameter->name, *number, origin);
+}
+
+void Scenario::set_value(std::string_view parameter, std::int64_t value, std::string_view origin) {
+  settings_[std::string(parameter)] = {value, std::string(origin)};
+  if (const Role* role = structure->role_counted_by(parameter)) recount(*role, value);
+}
+
+/// Threads come and go at the end, so that the earlier groups keep theirs.
+void Scenario::recount(const Role& role, std::int64_t count) {
+  ThreadGroup* last = nullptr;
+  for (ThreadGroup& group : threads) {
+    if (group.role != role.name) continue;
+    group.count = std::min(group.count, count);
+    count -= group.count;
+    last = &group;
+  }
+  if (count == 0) return;
+  if (last != nullptr) {
+    last->count += count;
+  } else {
+    threads.push_back({std::string(role.name), std::string(role.name), count});
+  }
+}
+
+void Scenario::forget_thread_counts() {
+  std::erase_if(settings_, [this](const auto& setting) {
+    return structure->role_counted_by(setting.first) != nullptr;
+  });
+}
+
+void Scenario::check() {
+  for (const Parameter& parameter : structure->parameters) {
+    if (!parameter.choices.empty()) continue;
+    const std::int64_t number = value(parameter.name);
+    if (number < parameter.min || number > max_of(parameter)) {
+      throw BadInput(origin_of(parameter.name),
+                     out_of_range(parameter, max_of(parameter), std::to_string(number)));
+    }
+    if (!parameter.at_least.empty() && number < value(parameter.at_least)) {
+      const std::string lower_origin = origin_of(parameter.at_least);
+      throw BadInput(lower_origin.starts_with("--") ? lower_origin : origin_of(parameter.name),
+                     fmt::format("{} ({}) must be at least {} ({})", parameter.name, number,
+                                 parameter.at_least, value(parameter.at_least)));
+    }
+  }
+  check_threads();
+  structure->check(*this);
+}
+
+void Scenario::check_threads() const {
+  std::set<std::string> scripted;
+  for (const ThreadGroup& group : threads) {
+    if (!group.is_scripted()) {
+      if (structure->role(group.role)->count_parameter.empty() && count_of(group.role) > 1) {
+        throw BadInput(group.origin,
+                       fmt::format("a {} has at most one {}", structure->name, group.role));
+      }
+    } else if (!scripted.insert(normalised(group.name)).second) {
+      throw BadInput(group.origin, fmt::format("two threads are named {}; each needs its own name",
+                                               in_quotes(group.name)));
+    } else if (scripted.size() > limits::script_threads) {
+      throw BadInput(group.origin,
+                     fmt::format("at most {} threads may have scripts", limits::script_threads));
+    }
+  }
+}
+
+}  // namespace ringside::scenario

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace ringside::scenario {
+
+/// How an operation is written, such as "set ID pending". NAME stands for a name, and any other
+/// word in capitals for a number.
+struct OperationForm {
+  template <class Verb>
+  OperationForm(Verb code, std::string_view words, std::string_view meaning,
+                std::uint64_t least = 0, std::uint64_t most = 0)
+      : verb(static_cast<int>(code)), pattern(words), help(meaning), min(least), max(most) {}
+
+  int verb;
+  std::string_view pattern;
+  std::string_view help;
+  std::uint64_t min;
+  std::uint64_t max;
+};
+
+struct Operation {
+  int verb = 0;
+  std::uint64_t number = 0;
+  std::string name{};
+  std::string text{};    ///< In its tidy form.
+  std::string origin{};  ///< For error messages.
+
+  template <class Verb>
+  [[nodiscard]] bool is(Verb other) const {
+    return verb == static_cast<int>(other);
+  }
+};
+
+using Script = std::vector<Operation>;
+
+/// Letter case and spacing do not matter. Throws BadInput.
+[[nodiscard]] Operation parse_operation(const std::vector<OperationForm>& forms,
+                                        std::string_view text, std::string_view origin = {});
+
+}  // namespace ringside::scenario

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <string>
+
+#include "engine/search/search.hpp"
+#include "scenario/search/stage.hpp"
+
+namespace ringside::scenario {
+
+struct Exploration {
+  enum class Result : std::uint8_t { holds, violated, incomplete };
+
+  Result result = Result::incomplete;
+  std::uint64_t executions = 0;
+  double seconds = 0;
+  engine::Schedule schedule;  ///< If violated: a short one that fails.
+  Verdict violation;
+};
+
+[[nodiscard]] const char* name_of(Exploration::Result result);
+
+/// Searches the play's interleavings for a violation. `progress` counts the executions meanwhile.
+[[nodiscard]] Exploration explore(const Play& play, engine::SearchOptions options,
+                                  std::atomic<std::uint64_t>* progress = nullptr);
+
+/// What a verdict of "holds" covers, in a sentence or two.
+[[nodiscard]] std::string bounds_of(const Play& play);
+
+}  // namespace ringside::scenario

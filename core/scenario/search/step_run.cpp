@@ -1,0 +1,208 @@
+#include "scenario/search/step_run.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+
+#include "engine/search/search.hpp"
+#include "scenario/bad_input.hpp"
+
+namespace ringside::scenario {
+
+namespace {
+
+constexpr std::size_t most_events = 200;
+
+}  // namespace
+
+std::string step_name(const engine::Access& access) {
+  using engine::Action;
+  static const std::map<Action, std::string_view> verbs{{Action::load, "load"},
+                                                        {Action::store, "store"},
+                                                        {Action::exchange, "swap"},
+                                                        {Action::add, "add"},
+                                                        {Action::subtract, "subtract"},
+                                                        {Action::set_bits, "or"},
+                                                        {Action::keep_bits, "and"},
+                                                        {Action::compare_exchange, "cas"},
+                                                        {Action::lock, "lock"},
+                                                        {Action::unlock, "unlock"},
+                                                        {Action::lock_shared, "share"},
+                                                        {Action::unlock_shared, "unshare"},
+                                                        {Action::wait, "wait"},
+                                                        {Action::sleep, "sleep"},
+                                                        {Action::read, "read"},
+                                                        {Action::write, "write"},
+                                                        {Action::act, "do"}};
+  return fmt::format("{} {}", verbs.at(access.action), access.label.name);
+}
+
+std::string Misfit::sentence() const {
+  return fmt::format("the schedule stops fitting at step {}: {}", step + 1, cause);
+}
+
+StepRun::StepRun(const Scenario& scenario)
+    : play_(std::make_unique<Play>(scenario)),
+      random_(static_cast<std::uint32_t>(scenario.value("seed"))) {
+  restart();
+  follow_saved(scenario.schedule);
+}
+
+void StepRun::restart() {
+  execution_.reset();
+  last_picture_.reset();
+  position_ = 0;
+  execution_ = std::make_unique<engine::Execution>([this] {
+    auto stage = std::make_unique<Stage>(*play_);
+    stage->before_close = [this, &world = stage->world()] {
+      last_picture_ = world.picture(viewport_);
+    };
+    return stage;
+  });
+}
+
+void StepRun::follow_saved(const std::vector<ScheduledStep>& schedule) {
+  const auto& members = play_->cast.members();
+  for (const auto& [name, expected] : schedule) {
+    const auto member = std::ranges::find(
+        members, normalised(name), [](const Identity& each) { return normalised(each.name); });
+    const auto thread = static_cast<Choice>(member - members.begin());
+    std::string cause;
+    if (member == members.end()) {
+      cause = fmt::format("there is no thread named {}", in_quotes(name));
+    } else if (is_over()) {
+      cause = "the run has ended";
+    } else if (!can_step(thread)) {
+      cause = fmt::format("{} cannot take a step", member->name);
+    } else if (const std::string next = step_name(execution_->next_of(thread));
+               !expected.empty() && next != expected) {
+      cause = fmt::format("{} would now {}, not {}", member->name, in_quotes(next),
+                          in_quotes(expected));
+    }
+    if (!cause.empty()) {
+      misfit_ = {position_, cause};
+      return;
+    }
+    step(thread);
+  }
+}
+
+bool StepRun::is_at_limit() const { return position_ >= engine::longest_run; }
+
+bool StepRun::can_step(Choice thread) const {
+  return !is_at_limit() && thread < execution_->thread_count() &&
+         (execution_->enabled() & engine::only(thread)) != 0;
+}
+
+void StepRun::step(Choice thread) {
+  if (!can_step(thread)) return;
+  choose_branch(thread);
+  const auto& taken = execution_->advance(thread);
+  if (position_++ == steps().size()) {
+    branches_[branch_].push_back(
+        {thread, taken.step, std::string(taken.activity), taken.operation});
+  }
+}
+
+/// Moves to a branch that goes on from here with this thread, making one if need be.
+void StepRun::choose_branch(Choice thread) {
+  if (position_ < steps().size() && steps()[position_].thread == thread) return;
+  const auto so_far = std::span(steps()).first(position_);
+  const auto known = std::ranges::find_if(branches_, [&](const auto& other) {
+    return other.size() > position_ && other[position_].thread == thread &&
+           std::ranges::equal(so_far, std::span(other).first(position_), {}, &StepRecord::thread,
+                              &StepRecord::thread);
+  });
+  if (known != branches_.end()) {
+    branch_ = static_cast<std::size_t>(known - branches_.begin());
+  } else if (position_ < steps().size()) {
+    std::vector<StepRecord> fork(so_far.begin(), so_far.end());
+    branch_ = branches_.size();
+    branches_.push_back(std::move(fork));
+  }
+}
+
+void StepRun::finish_operation(Choice thread) {
+  if (!can_step(thread)) return;
+  const std::uint64_t finished = execution_->operations_of(thread);
+  while (can_step(thread) && execution_->operations_of(thread) == finished) step(thread);
+}
+
+void StepRun::step_at_random() {
+  std::vector<Choice> able;
+  for (Choice thread = 0; thread < execution_->thread_count(); ++thread) {
+    if (can_step(thread)) able.push_back(thread);
+  }
+  if (!able.empty()) step(able[random_() % able.size()]);
+}
+
+void StepRun::step_on() {
+  if (position_ < steps().size()) return step(steps()[position_].thread);
+  const std::size_t count = execution_->thread_count();
+  const Choice last = steps().empty() ? 0 : steps().back().thread;
+  for (std::size_t i = 0; i < count; ++i) {
+    if (can_step((last + i) % count)) return step((last + i) % count);
+  }
+}
+
+void StepRun::go_to(std::size_t position) {
+  position = std::min(position, steps().size());
+  if (position < position_) restart();
+  for (; position_ < position; ++position_) execution_->advance(steps()[position_].thread);
+}
+
+void StepRun::switch_to(std::size_t branch) {
+  restart();
+  branch_ = std::min(branch, branches_.size() - 1);
+  go_to(steps().size());
+}
+
+void StepRun::follow(const engine::Schedule& schedule) {
+  restart();
+  for (const Choice thread : schedule) step(thread);
+}
+
+Frame StepRun::frame(const Viewport& viewport) {
+  if (std::exchange(viewport_, viewport) != viewport && last_picture_) {
+    const std::size_t end = position_;
+    restart();
+    go_to(end);
+  }
+  const engine::Alone alone;
+  Frame frame;
+  frame.picture = last_picture_ ? last_picture_ : stage().world().picture(viewport);
+  frame.counters = stage().world().counters();
+  frame.violation = verdict();
+  frame.finished = is_over();
+  const auto reports = execution_->reports();
+  for (std::size_t i = 0; i < reports.size(); ++i) {
+    ThreadView view = stage().narrator().thread(reports[i], stage().threads()[i].actor->activity());
+    if (view.state == engine::ThreadReport::State::asleep && can_step(i)) {
+      view.status = "next: times out, as nothing else can run";
+    }
+    frame.threads.push_back(std::move(view));
+  }
+  const auto& notes = execution_->notes();
+  for (const engine::Note& note : std::span(notes).last(std::min(notes.size(), most_events))) {
+    frame.events.push_back({play_->cast[note.thread], note.tone, note.text});
+  }
+  if (position_ > 0) frame.last_step = describe(steps()[position_ - 1]);
+  return frame;
+}
+
+StepView StepRun::describe(const StepRecord& record) const {
+  return stage().narrator().step(record.step);
+}
+
+Scenario StepRun::saved() const {
+  Scenario scenario = play_->scenario;
+  scenario.schedule.clear();
+  for (const StepRecord& record : std::span(steps()).first(position_)) {
+    scenario.schedule.push_back(
+        {play_->cast[record.step.thread].name, step_name(record.step.access)});
+  }
+  return scenario;
+}
+
+}  // namespace ringside::scenario

@@ -1,0 +1,93 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <random>
+#include <string>
+#include <vector>
+
+#include "engine/search/execution.hpp"
+#include "scenario/search/stage.hpp"
+
+namespace ringside::scenario {
+
+using engine::Choice;
+
+/// A step that was taken.
+struct StepRecord {
+  Choice thread;
+  engine::Step step;
+  std::string activity;
+  std::uint64_t operation;  ///< Which of the thread's operations it belongs to.
+};
+
+/// Where a saved schedule stopped fitting the code.
+struct Misfit {
+  std::size_t step;  ///< How many steps did fit.
+  std::string cause;
+
+  [[nodiscard]] std::string sentence() const;
+};
+
+/// A run in which the user is the scheduler. Going back is replaying, and every branch is kept.
+class StepRun {
+ public:
+  /// Follows the scenario's schedule as far as it fits.
+  explicit StepRun(const Scenario& scenario);
+
+  [[nodiscard]] const Play& play() const { return *play_; }
+  [[nodiscard]] const std::optional<Misfit>& misfit() const { return misfit_; }
+
+  [[nodiscard]] bool can_step(Choice thread) const;
+  [[nodiscard]] bool is_over() const { return execution_->is_over() || is_at_limit(); }
+  [[nodiscard]] Verdict verdict() const { return execution_->verdict(); }
+
+  /// Does nothing if the thread cannot. A step that leaves the present branch makes a new one.
+  void step(Choice thread);
+  /// Steps the thread until its operation ends or it cannot go on.
+  void finish_operation(Choice thread);
+  void step_at_random();
+  /// The next step of the branch, or past its end one by the same thread if it can, or the next.
+  void step_on();
+
+  /// The steps of the present branch, those beyond the position included.
+  [[nodiscard]] const std::vector<StepRecord>& steps() const { return branches_[branch_]; }
+  [[nodiscard]] std::size_t position() const { return position_; }
+  void go_to(std::size_t position);
+
+  [[nodiscard]] const std::vector<std::vector<StepRecord>>& branches() const { return branches_; }
+  [[nodiscard]] std::size_t branch() const { return branch_; }
+  /// Goes to its end.
+  void switch_to(std::size_t branch);
+  /// Runs a schedule that the search found, from the start.
+  void follow(const engine::Schedule& schedule);
+
+  [[nodiscard]] Frame frame(const Viewport& viewport);
+  [[nodiscard]] StepView describe(const StepRecord& record) const;
+  /// The scenario, with the steps up to the position as its schedule.
+  [[nodiscard]] Scenario saved() const;
+
+ private:
+  [[nodiscard]] Stage& stage() const { return static_cast<Stage&>(execution_->subject()); }
+  [[nodiscard]] bool is_at_limit() const;
+  void restart();
+  void follow_saved(const std::vector<ScheduledStep>& schedule);
+  void choose_branch(Choice thread);
+
+  std::unique_ptr<const Play> play_;
+  std::unique_ptr<engine::Execution> execution_;
+  std::vector<std::vector<StepRecord>> branches_{1};
+  std::size_t branch_ = 0;
+  std::size_t position_ = 0;
+  std::optional<Misfit> misfit_;
+  std::mt19937 random_;
+
+  // Of a run that has ended, whose structure is gone.
+  Viewport viewport_;
+  std::shared_ptr<const Picture> last_picture_;
+};
+
+/// A step's name in a saved run, such as "load start".
+[[nodiscard]] std::string step_name(const engine::Access& access);
+
+}  // namespace ringside::scenario

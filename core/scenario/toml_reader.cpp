@@ -1,0 +1,138 @@
+#include "scenario/toml_reader.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "scenario/bad_input.hpp"
+
+namespace ringside::scenario {
+
+namespace {
+
+// toml++ limits nested values, but builds and frees a table for each dot in a key by recursion.
+constexpr std::ptrdiff_t most_dots_in_a_line = 1000;
+
+std::string origin_of(const toml::source_region& region) {
+  return fmt::format("{}:{}", region.path ? *region.path : "", std::max(region.begin.line, 1U));
+}
+
+void refuse_deep_keys(std::string_view text, const std::string& name) {
+  std::ptrdiff_t dots = 0;
+  std::size_t line = 1;
+  for (const char letter : text) {
+    if (letter == '\n') {
+      dots = 0;
+      ++line;
+    } else if (letter == '.' && ++dots > most_dots_in_a_line) {
+      throw BadInput(fmt::format("{}:{}", name, line),
+                     fmt::format("a line may have at most {} dots", most_dots_in_a_line));
+    }
+  }
+}
+
+}  // namespace
+
+std::string origin_of(const toml::node& node) { return origin_of(node.source()); }
+
+toml::table parse_toml(std::string_view text, const std::string& name) {
+  if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF")) {
+    throw BadInput(name, "the file is UTF-16; save it as UTF-8");
+  }
+  refuse_deep_keys(text, name);
+  try {
+    return toml::parse(text, std::string_view(name));
+  } catch (const toml::parse_error& error) {
+    throw BadInput(fmt::format("{}:{}", name, error.source().begin.line),
+                   fmt::format("not valid TOML: {}", error.description()));
+  }
+}
+
+TableReader::TableReader(const toml::table& table, const std::vector<std::string>& allowed_keys)
+    : table_(table) {
+  for (const auto& [key, node] : table) {
+    const std::string name = normalised(key.str());
+    if (std::ranges::find(allowed_keys, name) == allowed_keys.end()) {
+      throw BadInput(origin_of(key.source()), unknown("key", key.str(), allowed_keys));
+    }
+    if (!nodes_.emplace(name, &node).second) {
+      throw BadInput(origin_of(key.source()),
+                     fmt::format("'{}' is given twice, in different letter case", name));
+    }
+  }
+}
+
+const toml::node* TableReader::find(std::string_view key) const {
+  const auto found = nodes_.find(key);
+  return found == nodes_.end() ? nullptr : found->second;
+}
+
+std::string TableReader::origin(std::string_view key) const {
+  const toml::node* node = find(key);
+  return origin_of(node == nullptr ? table_ : *node);
+}
+
+std::optional<std::string> TableReader::text(std::string_view key) const {
+  const toml::node* node = find(key);
+  if (node == nullptr) return std::nullopt;
+  if (!node->is_string())
+    throw BadInput(origin(key), fmt::format("{} must be text in quotes", key));
+  return node->value<std::string>();
+}
+
+std::optional<std::string> TableReader::scalar(std::string_view key) const {
+  const toml::node* node = find(key);
+  if (node == nullptr) return std::nullopt;
+  if (const auto* whole = node->as_integer()) return std::to_string(whole->get());
+  if (const auto* truth = node->as_boolean()) return truth->get() ? "on" : "off";
+  if (node->is_string()) return node->value<std::string>();
+  throw BadInput(origin(key), fmt::format("{} must be a whole number, or a word in quotes", key));
+}
+
+std::optional<std::int64_t> TableReader::number(std::string_view key, std::int64_t min,
+                                                std::int64_t max) const {
+  const toml::node* node = find(key);
+  if (node == nullptr) return std::nullopt;
+  const auto value = node->value_exact<std::int64_t>();
+  if (!value || *value < min || *value > max) {
+    throw BadInput(origin(key),
+                   fmt::format("{} must be a whole number from {} to {}", key, min, max));
+  }
+  return value;
+}
+
+std::vector<TableReader::Text> TableReader::texts(std::string_view key) const {
+  const toml::node* node = find(key);
+  if (node == nullptr) return {};
+  const auto wrong = [key](const toml::node& at) {
+    return BadInput(origin_of(at),
+                    fmt::format(R"({} must be a list of texts, such as ["a", "b"])", key));
+  };
+  if (!node->is_array()) throw wrong(*node);
+  std::vector<Text> texts;
+  for (const toml::node& item : *node->as_array()) {
+    if (!item.is_string()) throw wrong(item);
+    texts.push_back({item.as_string()->get(), origin_of(item)});
+  }
+  return texts;
+}
+
+const toml::table* TableReader::table(std::string_view key) const {
+  const toml::node* node = find(key);
+  if (node == nullptr) return nullptr;
+  if (!node->is_table()) throw BadInput(origin(key), fmt::format("write {0} as [{0}]", key));
+  return node->as_table();
+}
+
+std::vector<const toml::table*> TableReader::tables(std::string_view key) const {
+  const toml::node* node = find(key);
+  if (node == nullptr) return {};
+  if (!node->is_array_of_tables()) {
+    throw BadInput(origin(key), fmt::format("write each {0} as [[{0}]]", key));
+  }
+  std::vector<const toml::table*> tables;
+  for (const toml::node& item : *node->as_array()) tables.push_back(item.as_table());
+  return tables;
+}
+
+}  // namespace ringside::scenario
