@@ -3,6 +3,7 @@ project(ringside VERSION 0.1.0 LANGUAGES CXX)
 
 option(RINGSIDE_PROGRAM "Build the program, and not only the header library" ${PROJECT_IS_TOP_LEVEL})
 option(RINGSIDE_WINDOW "Build the parts that need Qt Widgets" ON)
+option(RINGSIDE_TESTS "Build the tests" OFF)
 option(RINGSIDE_WERROR "Treat warnings as errors" OFF)
 set(RINGSIDE_SANITIZE "" CACHE STRING "Sanitizers, such as thread or address,undefined")
 
@@ -29,5 +30,7 @@ if(RINGSIDE_WINDOW)
   add_subdirectory(app)
 endif()
 
-enable_testing()
-add_subdirectory(tests)
+if(RINGSIDE_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -59,6 +59,7 @@ struct Access {
   std::memory_order failure_order = std::memory_order_relaxed;
   Extent wrapped{};        ///< The second piece of bytes that straddle a wrap.
   bool in_buffer = false;  ///< An atomic that plain accesses can overlap.
+  bool retries = false;    ///< After this wait, or if this fails, the thread only begins again.
   std::uint64_t before = 0;
   std::uint64_t after = 0;
   bool failed = false;  ///< A compare-exchange that lost, or a sleep that timed out.
@@ -72,6 +73,8 @@ struct Access {
     return action == Action::unlock || action == Action::unlock_shared;
   }
   [[nodiscard]] bool is_wait() const { return action == Action::wait || action == Action::sleep; }
+
+  [[nodiscard]] bool is_retry() const { return retries && (failed || is_wait()); }
 
   /// Fills in the values, given the one that an atomic operation found.
   void settle(std::uint64_t found);

@@ -40,12 +40,11 @@ struct Observed {
 
   template <class Condition>
   static void wait_until(Label label, Condition done, Where where = Where::current()) {
-    struct Until final : Wait {
-      explicit Until(Condition& condition) : done(condition) {}
-      [[nodiscard]] bool ready() const override { return done(); }
-      Condition& done;
-    } until(done);
-    wait_or_unwind({.action = Action::wait, .label = label, .where = where}, until);
+    await({.action = Action::wait, .label = label, .where = where}, done);
+  }
+  template <class Condition>
+  static void wait_to_retry(Label label, Condition done, Where where = Where::current()) {
+    await({.action = Action::wait, .label = label, .where = where, .retries = true}, done);
   }
 
   static void reads(Label label, SplitBytes bytes, Where where = Where::current()) {
@@ -56,6 +55,16 @@ struct Observed {
   }
 
  private:
+  template <class Condition>
+  static void await(const Access& access, Condition& done) {
+    struct Until final : Wait {
+      explicit Until(Condition& condition) : done(condition) {}
+      [[nodiscard]] bool ready() const override { return done(); }
+      Condition& done;
+    } until(done);
+    wait_or_unwind(access, until);
+  }
+
   [[gnu::cold]] static void touches(Action action, Label label, SplitBytes bytes, Where where);
 };
 

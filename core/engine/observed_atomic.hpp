@@ -71,11 +71,28 @@ class ObservedAtomic {
   [[gnu::always_inline]] bool compare_exchange_strong(T& expected, T value, Order order,
                                                       Order failure_order,
                                                       Where where = Where::current()) {
+    return compare_exchange<false>(expected, value, order, failure_order, where);
+  }
+  [[gnu::always_inline]] bool compare_exchange_strong(T& expected, T value, Order order,
+                                                      Where where = Where::current()) {
+    return compare_exchange<false>(expected, value, order, on_failure(order), where);
+  }
+  /// Never fails spuriously, or no run could be replayed.
+  [[gnu::always_inline]] bool compare_exchange_weak(T& expected, T value, Order order,
+                                                    Where where = Where::current()) {
+    return compare_exchange<true>(expected, value, order, on_failure(order), where);
+  }
+
+ private:
+  template <bool Weak>
+  [[gnu::always_inline]] bool compare_exchange(T& expected, T value, Order order,
+                                               Order failure_order, Where where) {
     if (!watched()) return value_.compare_exchange_strong(expected, value, order, failure_order);
     const T wanted = expected;
     Access attempt = access(Action::compare_exchange, value, order, where);
     attempt.expected = raw(wanted);
     attempt.failure_order = failure_order;
+    attempt.retries = Weak;
     expected = probed(attempt, [=, this] {
       T found = wanted;
       value_.compare_exchange_strong(found, value, order, failure_order);
@@ -84,18 +101,6 @@ class ObservedAtomic {
     return expected == wanted;
   }
 
-  [[gnu::always_inline]] bool compare_exchange_strong(T& expected, T value, Order order,
-                                                      Where where = Where::current()) {
-    return compare_exchange_strong(expected, value, order, on_failure(order), where);
-  }
-
-  /// Never fails spuriously, or no run could be replayed.
-  [[gnu::always_inline]] bool compare_exchange_weak(T& expected, T value, Order order,
-                                                    Where where = Where::current()) {
-    return compare_exchange_strong(expected, value, order, on_failure(order), where);
-  }
-
- private:
   static constexpr Order on_failure(Order order) {
     if (order == std::memory_order_release) return std::memory_order_relaxed;
     return order == std::memory_order_acq_rel ? std::memory_order_acquire : order;

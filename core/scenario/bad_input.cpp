@@ -37,6 +37,7 @@ std::string on_one_line(std::string text) {
 BadInput::BadInput(std::string_view origin, std::string_view cause)
     : std::runtime_error(
           on_one_line(origin.empty() ? std::string(cause) : fmt::format("{}: {}", origin, cause))),
+      origin_(origin),
       cause_(on_one_line(std::string(cause))) {}
 
 std::string normalised(std::string_view text) {

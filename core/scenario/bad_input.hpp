@@ -14,9 +14,11 @@ class BadInput : public std::runtime_error {
   /// `origin` says where the input came from, such as "demo.toml:12". It may be empty.
   BadInput(std::string_view origin, std::string_view cause);
 
+  [[nodiscard]] const std::string& origin() const { return origin_; }
   [[nodiscard]] const std::string& cause() const { return cause_; }
 
  private:
+  std::string origin_;
   std::string cause_;
 };
 

@@ -2,13 +2,12 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <filesystem>
 
 #include "scenario/bad_input.hpp"
-#include "scenario/embedded.hpp"
 #include "scenario/files.hpp"
 #include "scenario/scenario_file.hpp"
+#include "scenario/source_text.hpp"
 
 namespace ringside::scenario {
 
@@ -16,9 +15,9 @@ namespace {
 
 Scenario open(const std::string& name) {
   const std::string path = fmt::format("resources/scenarios/{}.toml", normalised(name));
-  const auto files = embedded_files();
-  const auto built_in = std::ranges::find(files, path, &EmbeddedFile::path);
-  if (built_in != files.end()) return parse_scenario(built_in->text, normalised(name));
+  if (const std::string_view text = embedded_text(path); !text.empty()) {
+    return parse_scenario(text, normalised(name));
+  }
   std::error_code unreadable;
   if (name.find_first_of("./") == std::string::npos && !std::filesystem::exists(name, unreadable)) {
     throw BadInput("", unknown("scenario", name, built_in_names()) +

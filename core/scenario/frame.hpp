@@ -54,6 +54,7 @@ struct Identity {
 
 struct ThreadView : Identity {
   engine::ThreadReport::State state{};
+  bool can_step = false;  ///< Where the user is the scheduler.
   bool frozen = false;
   bool leaving = false;
   std::vector<std::string> locks;  ///< That it holds, such as "the read lock".

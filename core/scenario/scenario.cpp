@@ -33,6 +33,18 @@ std::string out_of_range(const Parameter& parameter, std::int64_t max, std::stri
 
 }  // namespace
 
+std::string checked_name(std::string name, std::string_view origin) {
+  name.erase(name.find_last_not_of(' ') + 1);
+  name.erase(0, name.find_first_not_of(' '));
+  const bool has_control_code =
+      std::ranges::any_of(name, [](unsigned char byte) { return byte < ' ' || byte == 0x7f; });
+  if (name.empty() || name.size() > limits::name_length || has_control_code) {
+    throw BadInput(origin,
+                   fmt::format("name must be one line of 1 to {} bytes", limits::name_length));
+  }
+  return name;
+}
+
 std::int64_t Scenario::value(std::string_view parameter) const {
   if (const auto found = settings_.find(parameter); found != settings_.end()) {
     return found->second.value;

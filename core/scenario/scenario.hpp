@@ -16,11 +16,13 @@ namespace limits {
 inline constexpr std::size_t file_bytes = 8 << 20;
 inline constexpr std::size_t thread_tables = 512;
 inline constexpr std::size_t script_threads = 64;
-inline constexpr std::size_t script_length = 10'000;
 inline constexpr std::size_t name_length = 40;
 inline constexpr std::int64_t threads_in_role = 64;
 inline constexpr std::int64_t delay_ms = 3'600'000;
 }  // namespace limits
+
+/// A thread's or a listener's name, without spaces at either end. Throws BadInput.
+[[nodiscard]] std::string checked_name(std::string name, std::string_view origin);
 
 /// Threads that play a role, or one thread that follows a script.
 struct ThreadGroup {

@@ -38,31 +38,11 @@ const Structure& read_structure(const TableReader& file) {
 }
 
 Script read_script(const TableReader& table, std::string_view key, const Structure& structure) {
-  const auto lines = table.texts(key);
-  if (lines.size() > limits::script_length) {
-    throw BadInput(table.origin(key),
-                   fmt::format("a script may have at most {} operations", limits::script_length));
-  }
-  Script script;
-  for (const auto& [text, origin] : lines) {
-    if (!normalised(text).empty()) {
-      script.push_back(parse_operation(structure.operations, text, origin));
-    }
-  }
-  return script;
+  return parse_script(structure.operations, table.texts(key));
 }
 
 std::string read_name(const TableReader& table, const std::string& otherwise) {
-  std::string name = table.text("name").value_or(otherwise);
-  name.erase(name.find_last_not_of(' ') + 1);
-  name.erase(0, name.find_first_not_of(' '));
-  const bool has_control_code =
-      std::ranges::any_of(name, [](unsigned char byte) { return byte < ' ' || byte == 0x7f; });
-  if (name.empty() || name.size() > limits::name_length || has_control_code) {
-    throw BadInput(table.origin("name"),
-                   fmt::format("name must be one line of 1 to {} bytes", limits::name_length));
-  }
-  return name;
+  return checked_name(table.text("name").value_or(otherwise), table.origin("name"));
 }
 
 ThreadGroup read_thread(const TableReader& table, const Scenario& scenario) {

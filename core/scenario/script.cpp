@@ -67,4 +67,16 @@ Operation parse_operation(const std::vector<OperationForm>& forms, std::string_v
                          same_verb.empty() ? names_of(forms, &OperationForm::pattern) : same_verb));
 }
 
+Script parse_script(const std::vector<OperationForm>& forms, const std::vector<ScriptLine>& lines) {
+  if (lines.size() > longest_script) {
+    throw BadInput(lines.front().origin,
+                   fmt::format("a script may have at most {} operations", longest_script));
+  }
+  Script script;
+  for (const auto& [text, origin] : lines) {
+    if (!normalised(text).empty()) script.push_back(parse_operation(forms, text, origin));
+  }
+  return script;
+}
+
 }  // namespace ringside::scenario

@@ -41,4 +41,15 @@ using Script = std::vector<Operation>;
 [[nodiscard]] Operation parse_operation(const std::vector<OperationForm>& forms,
                                         std::string_view text, std::string_view origin = {});
 
+struct ScriptLine {
+  std::string text;
+  std::string origin;
+};
+
+inline constexpr std::size_t longest_script = 10'000;
+
+/// Empty lines are skipped. Throws BadInput.
+[[nodiscard]] Script parse_script(const std::vector<OperationForm>& forms,
+                                  const std::vector<ScriptLine>& lines);
+
 }  // namespace ringside::scenario

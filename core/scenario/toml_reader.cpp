@@ -101,7 +101,7 @@ std::optional<std::int64_t> TableReader::number(std::string_view key, std::int64
   return value;
 }
 
-std::vector<TableReader::Text> TableReader::texts(std::string_view key) const {
+std::vector<ScriptLine> TableReader::texts(std::string_view key) const {
   const toml::node* node = find(key);
   if (node == nullptr) return {};
   const auto wrong = [key](const toml::node& at) {
@@ -109,7 +109,7 @@ std::vector<TableReader::Text> TableReader::texts(std::string_view key) const {
                     fmt::format(R"({} must be a list of texts, such as ["a", "b"])", key));
   };
   if (!node->is_array()) throw wrong(*node);
-  std::vector<Text> texts;
+  std::vector<ScriptLine> texts;
   for (const toml::node& item : *node->as_array()) {
     if (!item.is_string()) throw wrong(item);
     texts.push_back({item.as_string()->get(), origin_of(item)});

@@ -9,6 +9,8 @@
 #include <string_view>
 #include <vector>
 
+#include "scenario/script.hpp"
+
 namespace ringside::scenario {
 
 /// "file:line".
@@ -21,11 +23,6 @@ namespace ringside::scenario {
 /// wrong type is a BadInput that gives the line.
 class TableReader {
  public:
-  struct Text {
-    std::string text;
-    std::string origin;
-  };
-
   TableReader(const toml::table& table, const std::vector<std::string>& allowed_keys);
 
   [[nodiscard]] const toml::node* find(std::string_view key) const;
@@ -37,7 +34,7 @@ class TableReader {
   [[nodiscard]] std::optional<std::string> scalar(std::string_view key) const;
   [[nodiscard]] std::optional<std::int64_t> number(std::string_view key, std::int64_t min,
                                                    std::int64_t max) const;
-  [[nodiscard]] std::vector<Text> texts(std::string_view key) const;
+  [[nodiscard]] std::vector<ScriptLine> texts(std::string_view key) const;
   [[nodiscard]] const toml::table* table(std::string_view key) const;
   [[nodiscard]] std::vector<const toml::table*> tables(std::string_view key) const;
 

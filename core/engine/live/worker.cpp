@@ -244,8 +244,8 @@ Worker::Clock::duration Worker::pause_for(Stop stop) const {
   if (orders_.leave || orders_.may_step || orders_.hurry > 0 || stop == Stop::retrying) return {};
   if (stop == Stop::between_operations) {
     const auto rest = orders_.step_time * orders_.rest_steps * rest_factor_;
-    const auto delay = operations_ > 0 ? orders_.delay : std::chrono::milliseconds{};
-    return delay + std::chrono::duration_cast<Clock::duration>(rest);
+    if (operations_ == 0) return {};
+    return orders_.delay + std::chrono::duration_cast<Clock::duration>(rest);
   }
   if (stop == Stop::dawdling) return 20 * orders_.step_time + std::chrono::milliseconds(1);
   // A look changes nothing in the picture, so the time goes to the steps that do.

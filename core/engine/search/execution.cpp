@@ -109,6 +109,7 @@ class Execution::Thread final : public Observer {
     if (abandoned_ || !index_) return;
     execution_.taken_.footprint.add(access);
     execution_.races_.observe(*index_, access);
+    if (execution_.instruments_.on_access) execution_.instruments_.on_access(access);
   }
 
   void note(Tone tone, std::string text) override {
@@ -150,10 +151,10 @@ std::unique_ptr<Subject> make_alone(const SubjectMaker& make) {
 
 }  // namespace
 
-Execution::Execution(const SubjectMaker& make, std::optional<Site> weakened)
-    : weakened_(std::move(weakened)),
+Execution::Execution(const SubjectMaker& make, Instruments instruments)
+    : instruments_(std::move(instruments)),
       subject_(make_alone(make)),
-      races_(subject_->threads().size(), weakened_) {
+      races_(subject_->threads().size(), instruments_.weakened) {
   run_setup();
   if (violation_) return;
   for (const Subject::Thread& thread : subject_->threads()) {
@@ -186,6 +187,7 @@ void Execution::run_setup() {
 const Execution::Taken& Execution::advance(Choice thread) {
   const bool times_out = only_time_outs_;
   threads_[thread]->take_step();
+  if (drops_retries_ && taken_.step.access.is_retry()) dropped_ |= only(thread);
   take_stock();
   const bool cut_short = violation_ && !ran_to_its_end_;
   if (times_out || cut_short) taken_.footprint.conflict_with_all();
@@ -196,6 +198,7 @@ void Execution::take_stock() {
   using State = ThreadReport::State;
   const Alone alone;
   enabled_ = 0;
+  only_time_outs_ = false;
   if (!violation_) violation_ = subject_->check_always();
   if (violation_) return;
   ThreadSet sleepers = 0;
@@ -206,6 +209,8 @@ void Execution::take_stock() {
     sleepers |= state == State::asleep ? only(thread) : 0;
     anyone_waits = anyone_waits || state == State::waiting;
   }
+  enabled_ &= ~dropped_;
+  if (dropped_ != 0) return;
   only_time_outs_ = enabled_ == 0 && sleepers != 0;
   if (only_time_outs_) enabled_ = sleepers;
   if (enabled_ != 0) return;

@@ -19,6 +19,12 @@ using ThreadSet = std::uint64_t;
 
 [[nodiscard]] constexpr ThreadSet only(Choice thread) { return ThreadSet{1} << thread; }
 
+/// For studying the library itself.
+struct Instruments {
+  std::optional<Site> weakened{};  ///< Every memory order on this line counts as relaxed.
+  std::function<void(const Access&)> on_access{};
+};
+
 /// One run of a subject on fibers, a step at a time. It is a pure function of its choices.
 class Execution {
  public:
@@ -30,7 +36,7 @@ class Execution {
   };
 
   /// Runs the setup, and takes each thread to its first step.
-  explicit Execution(const SubjectMaker& make, std::optional<Site> weakened = {});
+  explicit Execution(const SubjectMaker& make, Instruments instruments = {});
   Execution(const Execution&) = delete;
   Execution& operator=(const Execution&) = delete;
   ~Execution();
@@ -39,6 +45,12 @@ class Execution {
   [[nodiscard]] ThreadSet enabled() const { return enabled_; }
   [[nodiscard]] bool only_time_outs() const { return only_time_outs_; }
   [[nodiscard]] bool is_over() const { return enabled_ == 0; }
+
+  /// From now on a thread that goes back to retry is never run again. Had it begun its
+  /// loop a little later it would have done just the same, so another run covers it.
+  void drop_retries() { drops_retries_ = true; }
+  /// Whether it did that to a thread, and so cannot have run to its end.
+  [[nodiscard]] bool dropped_a_thread() const { return dropped_ != 0; }
 
   /// `thread` must be enabled. The result is good until the next step.
   const Taken& advance(Choice thread);
@@ -65,12 +77,14 @@ class Execution {
   void run_setup();
   void take_stock();
 
-  std::optional<Site> weakened_;
+  Instruments instruments_;
   std::unique_ptr<Subject> subject_;
   RaceDetector races_;
   std::unique_ptr<Thread> setup_;
   std::vector<std::unique_ptr<Thread>> threads_;
   ThreadSet enabled_ = 0;
+  ThreadSet dropped_ = 0;
+  bool drops_retries_ = false;
   bool only_time_outs_ = false;
   bool ran_to_its_end_ = false;
   Taken taken_{};

@@ -39,9 +39,11 @@ class Search {
   SearchEnd run() {
     SearchEnd end;
     do {
-      Execution execution(make_, options_.weakened);
+      Execution execution(make_, options_.instruments);
+      if (options_.reduce) execution.drop_retries();
       if (!extend(execution)) return end;
-      if (!execution.is_over()) continue;
+      if (!execution.is_over() || (execution.dropped_a_thread() && !execution.violation()))
+        continue;
       ++end.executions;
       if (options_.on_run && !options_.on_run(execution, schedule())) {
         end.exhausted = !gave_up_a_run_ && !backtrack();
@@ -60,7 +62,6 @@ class Search {
       const bool is_new = depth + 1 >= path_.size();
       if (depth == path_.size() && !open_node(execution)) return true;
       const Execution::Taken& taken = execution.advance(path_[depth].thread);
-      if (options_.on_step) options_.on_step(taken.step);
       if (is_new && options_.reduce) record(taken.footprint, execution);
     }
   }

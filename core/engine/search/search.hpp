@@ -18,11 +18,9 @@ struct SearchOptions {
   bool reduce = true;
   std::chrono::steady_clock::time_point deadline = std::chrono::steady_clock::time_point::max();
   std::stop_token stop{};
-  std::optional<Site> weakened{};
+  Instruments instruments{};
   /// Sees each run that reaches its end. Returns whether to go on.
   std::function<bool(Execution&, const Schedule&)> on_run{};
-  /// Sees each step of each run.
-  std::function<void(const Step&)> on_step{};
 };
 
 struct SearchEnd {

@@ -79,7 +79,7 @@ class Shrinker {
 
   /// Keeps to the plan where it can, and then runs to the end. Empty unless it fails as wanted.
   std::optional<Schedule> follow(const Plan& plan) {
-    Execution execution(make_, options_.weakened);
+    Execution execution(make_, options_.instruments);
     Schedule schedule;
     const bool wants_race = kind_ == data_race_kind;
     const auto play = [&](Turn turn) {

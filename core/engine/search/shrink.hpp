@@ -7,7 +7,7 @@
 namespace ringside::engine {
 
 /// A schedule that ends in the same kind of violation as `failing`, with as few steps and switches
-/// as a local search finds. It heeds the options' stop token and weakened line.
+/// as a local search finds. It heeds the options' stop token and instruments.
 [[nodiscard]] Schedule shrink(const SubjectMaker& make, const Schedule& failing,
                               const std::string& kind, const SearchOptions& options);
 

@@ -137,7 +137,8 @@ class Ring {
       auto seen = head_when_not_busy();
       if ((seen & head_word::dirty) == 0) return;
       const auto clean = seen & ~head_word::dirty;
-      if (head_.compare_exchange_strong(seen, clean, std::memory_order_relaxed)) return;
+      // Acquire pairs with thaw_head(): another reader may have come and gone since the load.
+      if (head_.compare_exchange_weak(seen, clean, std::memory_order_acquire)) return;
     }
   }
 
@@ -227,7 +228,7 @@ class Ring {
     for (;;) {
       auto seen = head_when_not_busy();
       const auto frozen = seen | head_word::busy | head_word::dirty;
-      if (head_.compare_exchange_strong(seen, frozen, std::memory_order_relaxed)) {
+      if (head_.compare_exchange_weak(seen, frozen, std::memory_order_relaxed)) {
         return head_word::offset(seen);
       }
     }
@@ -343,7 +344,8 @@ class Ring {
       // Acquire pairs with thaw_head() and move_head().
       const auto seen = head_.load(std::memory_order_acquire);
       if (!is_busy(seen)) return seen;
-      Sync::wait_until({"busy"}, [&] { return !is_busy(head_.load(std::memory_order_relaxed)); });
+      Sync::wait_to_retry({"busy"},
+                          [&] { return !is_busy(head_.load(std::memory_order_relaxed)); });
     }
   }
 

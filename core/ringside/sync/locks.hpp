@@ -1,4 +1,7 @@
 /// The locks of the Native policy.
+///
+/// Explore cannot see inside them: it takes each lock and unlock as one step. ThreadSanitizer
+/// checks their memory orders.
 #pragma once
 
 #include <atomic>

@@ -78,7 +78,7 @@ class WindowWithStates : public WindowBase<Value, Rules, Sync, Self> {
   /// For a mover.
   void lock(Entry& entry, EntryId id) {
     while (!self().try_lock(entry)) {
-      Sync::wait_until({"unlocked", number(id)}, [&] { return !is_locked(entry); });
+      Sync::wait_to_retry({"unlocked", number(id)}, [&] { return !is_locked(entry); });
     }
   }
 
@@ -102,7 +102,8 @@ class WindowWithStates : public WindowBase<Value, Rules, Sync, Self> {
 
   /// Also ends when the id slides out: scheme 2's mover keeps it LOCKED until we let go of it.
   void wait_while_locked(Entry& entry, EntryId id) {
-    Sync::wait_until({"unlocked", number(id)}, [&] { return !is_locked(entry) || id < start(); });
+    Sync::wait_to_retry({"unlocked", number(id)},
+                        [&] { return !is_locked(entry) || id < start(); });
   }
 
   static bool is_locked(Entry& entry) {

@@ -66,7 +66,8 @@ class CheckedListener final : public Listener<Announcement> {
   }
 
   [[nodiscard]] NotifyPicture::ListenerView view(bool registered) const {
-    NotifyPicture::ListenerView view{name, registered, destroyed(), slow, called_by_, heard_, {}};
+    NotifyPicture::ListenerView view{place_.index, name,       registered, destroyed(),
+                                     slow,         called_by_, heard_,     {}};
     for (auto i = heard_ - std::min<std::uint64_t>(heard_, latest_.size()); i < heard_; ++i) {
       view.latest.push_back(latest_[i % latest_.size()]);
     }

@@ -18,8 +18,7 @@ class CheckedQueue : public FlawedQueue<Announcement, Sync, CheckedQueue<Sync>> 
   /// A `batch` of 0 is one event when slowed down, and otherwise all there are.
   CheckedQueue(std::size_t capacity, std::size_t batch, Home<typename Sync::ThreadId> home,
                NotifyFlaw flaw)
-      : Base({.capacity = capacity, .batch_limit = batch == 0 ? NotifyOptions::unbounded : batch},
-             std::move(home), flaw),
+      : Base({.capacity = bound(capacity), .batch_limit = bound(batch)}, std::move(home), flaw),
         one_when_watched_(batch == 0) {}
 
   [[nodiscard]] std::uint64_t pushed() const { return pushed_.get(); }
@@ -68,6 +67,10 @@ class CheckedQueue : public FlawedQueue<Announcement, Sync, CheckedQueue<Sync>> 
   }
 
  private:
+  static std::size_t bound(std::size_t limit) {
+    return limit == 0 ? NotifyOptions::unbounded : limit;
+  }
+
   /// Atomic fields, as a flaw can make two owners.
   struct SharedEvent {
     void set(const Announcement& event) {

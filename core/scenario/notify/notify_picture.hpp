@@ -20,6 +20,7 @@ struct Announcement {
 /// A viewport counts events, from the front of the FIFO.
 struct NotifyPicture : Picture {
   struct ListenerView {
+    std::size_t index;  ///< As in a violation's place.
     std::string name;
     bool registered;
     bool destroyed;

@@ -35,9 +35,9 @@ std::vector<Parameter> parameters() {
        .choices = {"exit", "wait", "gate"}},
       {.name = "capacity",
        .label = "Capacity",
-       .help = "When this many events wait, a change is refused and its producer backs off.",
+       .help = "When this many events wait, a change is refused and its producer backs off. "
+               "0 is no bound, which only scripts may have.",
        .initial = 8,
-       .min = 1,
        .max = 1'000'000},
       {.name = "batch",
        .label = "Batch",
@@ -189,6 +189,11 @@ void check(Scenario& scenario) {
         scenario.origin_of("listeners"),
         fmt::format("listeners must be at least {}, as the scenario names that many", named));
   }
+  if (scenario.value("capacity") == 0 && scenario.count_of("producer") > 0) {
+    throw BadInput(scenario.origin_of("capacity"),
+                   "capacity must be from 1 to 1000000, as producers would fill an unbounded queue "
+                   "without end");
+  }
   check_script(scenario.setup, Runner::setup);
   for (const ListenerSpec& listener : scenario.listeners)
     check_script(listener.script, Runner::listener);
@@ -210,7 +215,7 @@ Structure notify_structure() {
   return {.name = "notify",
           .title = "Notify queue",
           .parameters = parameters(),
-          .roles = {{"producer", "producers", 40,
+          .roles = {{"producer", "producers", 30,
                      [](const Scenario&, int) { return std::vector<std::string>{"change"}; }}},
           .operations = operations(),
           .flaws = flaws(),

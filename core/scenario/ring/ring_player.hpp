@@ -159,8 +159,7 @@ class RingPlayer final : public Player {
                    "{} bytes of history were deleted, and the message was dropped all the same",
                    ring.head() - old_head);
     }
-    engine::note(Tone::trouble, "drops {} B: the barrier at offset {} is in the way", size,
-                 number(*barrier));
+    engine::note(Tone::trouble, "drops {} B: a barrier at offset {}", size, number(*barrier));
   }
 
   bool resize(std::size_t capacity) {

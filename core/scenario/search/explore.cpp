@@ -40,7 +40,7 @@ Exploration explore(const Play& play, engine::SearchOptions options,
   if (found.violation) {
     found.result = Exploration::Result::violated;
     found.schedule = engine::shrink(make, found.schedule, found.violation->kind, options);
-    engine::Execution shortest(make, options.weakened);
+    engine::Execution shortest(make, options.instruments);
     for (const engine::Choice thread : found.schedule) shortest.advance(thread);
     found.violation = shortest.verdict();
   } else if (end.exhausted) {

@@ -178,7 +178,8 @@ Frame StepRun::frame(const Viewport& viewport) {
   const auto reports = execution_->reports();
   for (std::size_t i = 0; i < reports.size(); ++i) {
     ThreadView view = stage().narrator().thread(reports[i], stage().threads()[i].actor->activity());
-    if (view.state == engine::ThreadReport::State::asleep && can_step(i)) {
+    view.can_step = can_step(i);
+    if (view.state == engine::ThreadReport::State::asleep && view.can_step) {
       view.status = "next: times out, as nothing else can run";
     }
     frame.threads.push_back(std::move(view));

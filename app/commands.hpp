@@ -1,0 +1,39 @@
+/// The subcommands. Each returns the program's exit status, and throws BadInput for bad input.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "scenario/catalog.hpp"
+
+namespace ringside::app {
+
+enum class Exit : std::uint8_t { fine = 0, violation = 1, bad_input = 2, incomplete = 3 };
+
+/// What the command line said. Each subcommand reads its own part.
+struct Arguments {
+  std::string scenario;
+  std::vector<std::string> overrides;
+  bool json = false;
+  std::optional<double> seconds;
+  std::string save;
+  std::string out;
+  std::string size = "1280x720";
+  std::string theme = "dark";
+  std::optional<std::size_t> step;
+
+  [[nodiscard]] scenario::Scenario load() const {
+    return scenario::load_scenario(scenario, overrides);
+  }
+};
+
+Exit open_window(const Arguments& arguments);
+Exit list(const Arguments& arguments);
+Exit run(const Arguments& arguments);
+Exit explore(const Arguments& arguments);
+Exit replay(const Arguments& arguments);
+Exit render(const Arguments& arguments);
+
+}  // namespace ringside::app

@@ -1,0 +1,66 @@
+#include "scenario/search/explore.hpp"
+
+#include <fmt/format.h>
+
+#include <ringside/sync/parking.hpp>
+
+#include "app/commands.hpp"
+#include "app/output.hpp"
+#include "scenario/scenario_file.hpp"
+#include "ui/files/save.hpp"
+
+namespace ringside::app {
+
+namespace {
+
+using scenario::Exploration;
+
+constexpr double default_seconds = 60;
+
+void print_as_json(const Exploration& found, const scenario::StepRun& run) {
+  Json json{{"verdict", name_of(found.result)},
+            {"executions", found.executions},
+            {"violation", nullptr},
+            {"bounds", bounds_of(run.play())},
+            {"seconds", found.seconds}};
+  if (found.violation) {
+    json["violation"] = {{"kind", found.violation->kind},
+                         {"message", found.violation->message},
+                         {"steps", steps_as_json(run)}};
+  }
+  print_json(json);
+}
+
+void print_as_text(const Exploration& found, const scenario::StepRun& run) {
+  const std::string effort = fmt::format(
+      "{} in {:.2f} s", scenario::counted(found.executions, "execution"), found.seconds);
+  print_steps(run);
+  if (found.violation) {
+    fmt::print("violated ({}): {}\nFound after {}.\n", found.violation->kind,
+               found.violation->message, effort);
+  } else if (found.result == Exploration::Result::holds) {
+    fmt::print("holds: {}, which cover every interleaving.\n", effort);
+  } else {
+    fmt::print("incomplete: no violation in {}, but interleavings remain.\n", effort);
+  }
+  fmt::print("Bounds: {}\n", bounds_of(run.play()));
+}
+
+}  // namespace
+
+Exit explore(const Arguments& arguments) {
+  scenario::Scenario loaded = arguments.load();
+  loaded.schedule.clear();
+  if (!arguments.save.empty()) ui::check_writable(arguments.save);
+  scenario::StepRun run(loaded);
+  const std::chrono::duration<double> limit(arguments.seconds.value_or(default_seconds));
+  const Exploration found = scenario::explore(run.play(), {.deadline = deadline_after(limit)});
+  run.follow(found.schedule);
+  arguments.json ? print_as_json(found, run) : print_as_text(found, run);
+  if (found.violation && !arguments.save.empty())
+    ui::save_file(arguments.save, to_toml(run.saved()));
+  if (found.violation) return Exit::violation;
+  return found.result == Exploration::Result::holds ? Exit::fine : Exit::incomplete;
+}
+
+}  // namespace ringside::app

@@ -1,0 +1,126 @@
+#include <fmt/format.h>
+
+#include <CLI/CLI.hpp>
+#include <cstdio>
+#include <system_error>
+
+#include "app/commands.hpp"
+#include "scenario/bad_input.hpp"
+
+namespace {
+
+using namespace ringside;
+using app::Arguments;
+using app::Exit;
+
+class CommandLine {
+ public:
+  CommandLine() {
+    program_.set_version_flag("--version", "ringside " RINGSIDE_VERSION);
+    program_.require_subcommand(0, 1);
+    program_.footer(
+        "With no subcommand it opens the window. SCENARIO is a name from 'ringside list', or a "
+        "file.\nExit status: 0 fine, 1 a violation, 2 bad input, 3 the search ended incomplete.");
+    takes_scenario(program_)->required(false);
+
+    takes_json(add("list", "List the built-in scenarios", app::list));
+
+    CLI::App& run = add("run", "Run on real threads at full speed, with all checks on", app::run);
+    takes_scenario(run);
+    takes_seconds(run, "How long the roles run (default 2). Scripts run to their end");
+    takes_json(run);
+
+    CLI::App& explore = add("explore", "Search every interleaving", app::explore);
+    takes_scenario(explore);
+    takes_seconds(explore, "When to give up (default 60)");
+    explore.add_option("--save", arguments_.save, "Save the failing run here")->type_name("FILE");
+    takes_json(explore);
+
+    CLI::App& replay =
+        add("replay", "Run a saved schedule again, and print its steps", app::replay);
+    takes_scenario(replay);
+    takes_json(replay);
+
+    CLI::App& render = add("render", "Draw a scenario or a saved run", app::render);
+    takes_scenario(render);
+    render.add_option("--out", arguments_.out, "A .png, .svg or .pdf")
+        ->required()
+        ->type_name("FILE");
+    render.add_option("--size", arguments_.size, "In pixels")
+        ->type_name("WxH")
+        ->capture_default_str();
+    render.add_option("--step", arguments_.step, "Draw the state after this many steps")
+        ->type_name("N")
+        ->check(CLI::Range(0, INT32_MAX).description(""));
+    render.add_option("--theme", arguments_.theme, "The colours")
+        ->transform(CLI::IsMember({"dark", "light"}, CLI::ignore_case))
+        ->capture_default_str();
+  }
+
+  Exit carry_out(int argc, char** argv) {
+    try {
+      program_.parse(argc, argv);
+    } catch (const CLI::Success& help_or_version) {
+      program_.exit(help_or_version);
+      return Exit::fine;
+    } catch (const CLI::ParseError& error) {
+      throw scenario::BadInput("", fmt::format("{}; see 'ringside --help'", error.what()));
+    }
+    return command_(arguments_);
+  }
+
+ private:
+  CLI::App& add(const char* name, const char* help, Exit (*command)(const Arguments&)) {
+    return *program_.add_subcommand(name, help)
+                ->callback([this, command] { command_ = command; })
+                ->footer("");
+  }
+
+  CLI::Option* takes_scenario(CLI::App& command) {
+    command.add_option("--set", arguments_.overrides, "Override a parameter, or the flaw")
+        ->type_name("KEY=VALUE")
+        ->allow_extra_args(false);
+    return command.add_option("SCENARIO", arguments_.scenario, "A built-in name or a file")
+        ->required();
+  }
+
+  void takes_seconds(CLI::App& command, const char* help) {
+    // Not CLI::Range, which lets NaN through.
+    const auto is_time = [](const std::string& text) {
+      double seconds = 0;
+      const bool valid = CLI::detail::lexical_cast(text, seconds) && seconds > 0 && seconds <= 1e7;
+      return valid
+                 ? ""
+                 : "must be a number above 0 and up to 10000000, not " + scenario::in_quotes(text);
+    };
+    command.add_option("--seconds", arguments_.seconds, help)->type_name("N")->check(is_time);
+  }
+
+  void takes_json(CLI::App& command) { command.add_flag("--json", arguments_.json, "Print JSON"); }
+
+  CLI::App program_{"Watch, steer, prove and time real concurrent code.", "ringside"};
+  Arguments arguments_;
+  Exit (*command_)(const Arguments&) = app::open_window;
+};
+
+Exit refuse(const std::string& cause) {
+  std::fprintf(stderr, "ringside: %s\n", cause.c_str());
+  return Exit::bad_input;
+}
+
+Exit guarded_main(int argc, char** argv) {
+  try {
+    const Exit exit = CommandLine().carry_out(argc, argv);
+    if (std::fflush(stdout) != 0)
+      throw std::system_error(errno, std::generic_category(), "cannot write the output");
+    return exit;
+  } catch (const std::bad_alloc&) {
+    return refuse("there is not enough memory for this scenario");
+  } catch (const std::exception& error) {
+    return refuse(error.what());
+  }
+}
+
+}  // namespace
+
+int main(int argc, char** argv) { return static_cast<int>(guarded_main(argc, argv)); }

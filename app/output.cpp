@@ -1,0 +1,36 @@
+#include "app/output.hpp"
+
+#include <fmt/format.h>
+
+namespace ringside::app {
+
+void print_json(const Json& json) {
+  // A file's name need not be UTF-8.
+  fmt::print("{}\n", json.dump(2, ' ', false, Json::error_handler_t::replace));
+}
+
+std::string source_of(const std::source_location& where) {
+  return where.line() == 0 ? "" : fmt::format("{}:{}", where.file_name(), where.line());
+}
+
+Json steps_as_json(const scenario::StepRun& run) {
+  Json steps = Json::array();
+  for (const scenario::StepRecord& record : run.steps()) {
+    steps.push_back(
+        {{"thread", run.play().cast[record.step.thread].name},
+         {"operation", scenario::predicate_of(*run.play().scenario.structure, record.step.access)},
+         {"source", source_of(record.step.access.where)},
+         {"during", record.activity}});
+  }
+  return steps;
+}
+
+void print_steps(const scenario::StepRun& run) {
+  std::size_t number = 0;
+  for (const scenario::StepRecord& record : run.steps()) {
+    fmt::print("{:4}  {:<14}  {}  ({})\n", ++number, record.activity, run.describe(record).sentence,
+               source_of(record.step.access.where));
+  }
+}
+
+}  // namespace ringside::app

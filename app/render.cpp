@@ -1,0 +1,92 @@
+#include <fmt/format.h>
+
+#include <QGuiApplication>
+#include <QRegularExpression>
+#include <ringside/sync/parking.hpp>
+#include <thread>
+
+#include "app/commands.hpp"
+#include "scenario/bad_input.hpp"
+#include "scenario/live/live_run.hpp"
+#include "scenario/search/explore.hpp"
+#include "scenario/search/step_run.hpp"
+#include "ui/files/poster.hpp"
+#include "ui/files/save.hpp"
+
+namespace ringside::app {
+
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr int least_side = 64;
+constexpr int most_side = 8192;
+
+QSize parse_size(const std::string& text) {
+  const auto match = QRegularExpression(R"(^\s*(\d{1,9})\s*[xX]\s*(\d{1,9})\s*$)")
+                         .match(QString::fromStdString(text));
+  const QSize size(match.captured(1).toInt(), match.captured(2).toInt());
+  if (std::min(size.width(), size.height()) < least_side ||
+      std::max(size.width(), size.height()) > most_side) {
+    throw scenario::BadInput(
+        "--size", fmt::format("expected WxH, each from {} to {}, not {}", least_side, most_side,
+                              scenario::in_quotes(text)));
+  }
+  return size;
+}
+
+/// Roles run on real threads for a moment: slowly if the picture can show each step.
+scenario::Frame live_frame(const ui::Poster& poster) {
+  scenario::LiveRun run(poster.scenario, {.step_time = 100us}, engine::Priority::normal);
+  for (const Deadline end = deadline_after(300ms);
+       run.tick() && std::chrono::steady_clock::now() < end;) {
+    std::this_thread::sleep_for(20ms);
+  }
+  return run.frame(poster.viewport());
+}
+
+/// Scripts follow their schedule. Without one they take the way to a violation if there is one,
+/// and otherwise each thread runs in turn.
+scenario::Frame stepped_frame(const ui::Poster& poster, std::optional<std::size_t> step) {
+  const scenario::Scenario& loaded = poster.scenario;
+  scenario::StepRun run(loaded);
+  if (loaded.schedule.empty()) {
+    run.follow(scenario::explore(run.play(), {.deadline = deadline_after(2s)}).schedule);
+    while (!run.is_over() && !run.verdict()) run.step_on();
+  }
+  if (run.misfit() && step.value_or(SIZE_MAX) > run.position()) {
+    throw scenario::BadInput(loaded.name, run.misfit()->sentence());
+  }
+  if (step > run.position()) {
+    throw scenario::BadInput(
+        "--step",
+        fmt::format("must be from 0 to {}, the length of this run, not {}", run.position(), *step));
+  }
+  run.go_to(step.value_or(run.position()));
+  return run.frame(poster.viewport());
+}
+
+}  // namespace
+
+Exit render(const Arguments& arguments) {
+  const scenario::Scenario loaded = arguments.load();
+  const QSize size = parse_size(arguments.size);
+  ui::Poster::check_format(arguments.out);
+  ui::check_writable(arguments.out);
+
+  std::string name = "ringside";
+  std::array argv{name.data()};
+  int argc = 1;
+  qputenv("QT_QPA_PLATFORM", "offscreen");
+  qputenv("QT_LOGGING_RULES", "*.warning=false");
+  const QGuiApplication fonts(argc, argv.data());
+
+  const ui::Poster poster{loaded, size,
+                          arguments.theme == "light" ? ui::Theme::light() : ui::Theme::dark()};
+  const bool stepped = arguments.step || !loaded.schedule.empty() ||
+                       std::ranges::all_of(loaded.threads, &scenario::ThreadGroup::is_scripted);
+  poster.save(arguments.out, stepped ? stepped_frame(poster, arguments.step) : live_frame(poster));
+  return Exit::fine;
+}
+
+}  // namespace ringside::app

@@ -1,0 +1,45 @@
+#include <fmt/format.h>
+
+#include "app/commands.hpp"
+#include "app/output.hpp"
+#include "scenario/bad_input.hpp"
+
+namespace ringside::app {
+
+namespace {
+
+std::string end_of(const scenario::StepRun& run) {
+  if (const engine::Verdict verdict = run.verdict()) {
+    return fmt::format("violated ({}): {}", verdict->kind, verdict->message);
+  }
+  return run.is_over() ? "Every thread has finished, and all promises were kept."
+                       : "The schedule ends here, with no violation so far.";
+}
+
+}  // namespace
+
+Exit replay(const Arguments& arguments) {
+  const scenario::Scenario loaded = arguments.load();
+  const scenario::StepRun run(loaded);
+  const engine::Verdict verdict = run.verdict();
+  if (loaded.schedule.empty() && !run.is_over()) {
+    throw scenario::BadInput(loaded.name,
+                             "it has no schedule; save one with 'ringside explore --save'");
+  }
+  if (arguments.json) {
+    print_json({{"steps", steps_as_json(run)},
+                {"finished", run.is_over()},
+                {"violation",
+                 verdict ? Json{{"kind", verdict->kind}, {"message", verdict->message}} : Json()}});
+  } else {
+    print_steps(run);
+    if (!run.misfit() || verdict) fmt::print("{}\n", end_of(run));
+  }
+  if (const auto& misfit = run.misfit()) {
+    throw scenario::BadInput(
+        loaded.name, fmt::format("{}. Search again with 'ringside explore'", misfit->sentence()));
+  }
+  return verdict ? Exit::violation : Exit::fine;
+}
+
+}  // namespace ringside::app

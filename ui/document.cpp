@@ -1,0 +1,72 @@
+#include "ui/document.hpp"
+
+#include "scenario/bad_input.hpp"
+#include "ui/text.hpp"
+
+namespace ringside::ui {
+
+using scenario::Parameter;
+using scenario::Scenario;
+
+namespace {
+
+void keep_in_order(Scenario& scenario, const Parameter& changed) {
+  const std::int64_t value = scenario.value(changed.name);
+  if (value < changed.min || value > scenario.max_of(changed)) return;
+  if (!changed.at_least.empty() && scenario.value(changed.at_least) > value) {
+    scenario.set_value(changed.at_least, value);
+  }
+  for (const Parameter& other : scenario.structure->parameters) {
+    if (other.at_least == changed.name && scenario.value(other.name) < value) {
+      scenario.set_value(other.name, value);
+    }
+  }
+}
+
+}  // namespace
+
+void Document::open(Scenario scenario) {
+  scenario_ = std::move(scenario);
+  unsaved_ = false;
+  Q_EMIT changed(Change::opened);
+}
+
+void Document::set_value(const Parameter& parameter, std::int64_t value) {
+  edit(parameter.name, [&](Scenario& edited) { edited.set_value(parameter.name, value); });
+}
+
+void Document::set_text(std::string_view key, const QString& text) {
+  edit(key, [&](Scenario& edited) { edited.set(key, text.toStdString(), ""); });
+}
+
+void Document::edit(std::string_view key, const std::function<void(Scenario&)>& change) {
+  Scenario edited = scenario_;
+  const Parameter* parameter = edited.structure->parameter(key);
+  try {
+    change(edited);
+    if (parameter != nullptr) keep_in_order(edited, *parameter);
+    edited.check();
+  } catch (const scenario::BadInput& error) {
+    Q_EMIT refused(as_sentence(error.cause()));
+    return;
+  }
+  if (parameter != nullptr ? edited.value(key) == scenario_.value(key)
+                           : edited.flaw == scenario_.flaw)
+    return;
+  edited.schedule.clear();
+  scenario_ = std::move(edited);
+  const bool goes_on = parameter != nullptr &&
+                       parameter->change == Parameter::Change::while_running &&
+                       !scenario_.has_scripts();
+  Q_EMIT changed(goes_on ? Change::tuned : Change::edited);
+}
+
+void Document::set_scripts(Scenario edited) {
+  edited.schedule.clear();
+  edited.check();
+  scenario_ = std::move(edited);
+  unsaved_ = true;
+  Q_EMIT changed(Change::edited);
+}
+
+}  // namespace ringside::ui

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <QObject>
+#include <cstdint>
+#include <functional>
+
+#include "scenario/scenario.hpp"
+
+namespace ringside::ui {
+
+/// The scenario that every mode works on. It is always a valid one: an edit that would make it
+/// invalid is refused, and leaves it as it was.
+class Document final : public QObject {
+  Q_OBJECT
+
+ public:
+  enum class Change : std::uint8_t {
+    opened,
+    edited,  ///< A run must begin again.
+    tuned,   ///< A live run can go on.
+  };
+
+  explicit Document(scenario::Scenario scenario) : scenario_(std::move(scenario)) {}
+
+  [[nodiscard]] const scenario::Scenario& scenario() const { return scenario_; }
+  /// Whether it has scripts that were typed in and not saved.
+  [[nodiscard]] bool is_unsaved() const { return unsaved_; }
+  void mark_saved() { unsaved_ = false; }
+
+  void open(scenario::Scenario scenario);
+  /// Takes along any parameter that must stay above or below this one.
+  void set_value(const scenario::Parameter& parameter, std::int64_t value);
+  /// From text as the command line takes it. `key` may also be "flaw".
+  void set_text(std::string_view key, const QString& text);
+  /// Throws BadInput, so that an editor can show the cause in place.
+  void set_scripts(scenario::Scenario edited);
+
+ Q_SIGNALS:
+  void changed(ringside::ui::Document::Change change);
+  void refused(const QString& cause);
+
+ private:
+  void edit(std::string_view key, const std::function<void(scenario::Scenario&)>& change);
+
+  scenario::Scenario scenario_;
+  bool unsaved_ = false;
+};
+
+}  // namespace ringside::ui

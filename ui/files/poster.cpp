@@ -1,0 +1,109 @@
+#include "ui/files/poster.hpp"
+
+#include <QBuffer>
+#include <QFileInfo>
+#include <QImage>
+#include <QPdfWriter>
+#include <QSvgGenerator>
+
+#include "scenario/bad_input.hpp"
+#include "ui/files/save.hpp"
+#include "ui/text.hpp"
+
+namespace ringside::ui {
+
+namespace {
+
+constexpr double margin = 16;
+constexpr double title_height = 34;
+constexpr double sentence_height = 50;
+
+struct Layout {
+  explicit Layout(QSize pixels)
+      : zoom(std::min(pixels.width() / 720.0, pixels.height() / 470.0)),
+        page(QRectF({}, QSizeF(pixels) / zoom).adjusted(margin, margin / 2, -margin, -margin / 2)),
+        view(page.adjusted(0, title_height, 0, -sentence_height)) {}
+
+  double zoom;
+  QRectF page;
+  QRectF view;
+};
+
+QString suffix_of(const std::string& path) { return QFileInfo(qt(path)).suffix().toLower(); }
+
+}  // namespace
+
+scenario::Viewport Poster::viewport() const {
+  return make_view(*scenario.structure)->viewport(Layout(size).view.size());
+}
+
+void Poster::paint(QPainter& painter, const scenario::Frame& frame) const {
+  const Layout layout(size);
+  const std::unique_ptr<View> view = make_view(*scenario.structure);
+  painter.save();
+  painter.fillRect(QRect({}, size), theme.card);
+  painter.scale(layout.zoom, layout.zoom);
+  Canvas canvas(painter, theme);
+
+  const QRectF title(layout.page.topLeft(), QSizeF(layout.page.width(), title_height - 6));
+  const QString caption = view->caption(frame);
+  canvas.text(title.adjusted(0, 0, -Canvas::width_of(caption, 11) - 12, 0), qt(scenario.title),
+              {theme.text, 17, Qt::AlignLeft, QFont::DemiBold});
+  canvas.text(title, caption, {theme.muted, 11, Qt::AlignRight});
+
+  const QRectF sentence(QPointF(layout.page.left(), layout.view.bottom() + 4),
+                        layout.page.bottomRight());
+  const Qt::Alignment left = Qt::AlignLeft | Qt::AlignVCenter;
+  if (frame.violation) {
+    canvas.paragraph(sentence, as_sentence(frame.violation->message),
+                     {theme.bad, 12, left, QFont::DemiBold});
+  } else {
+    canvas.paragraph(
+        sentence,
+        frame.last_step ? as_sentence(frame.last_step->sentence) : qt(scenario.description),
+        {theme.text, 13, left});
+  }
+  painter.translate(layout.view.topLeft());
+  view->paint(canvas, layout.view.size(), frame);
+  painter.restore();
+}
+
+void Poster::check_format(const std::string& path) {
+  if (!QStringList{"png", "svg", "pdf"}.contains(suffix_of(path))) {
+    throw scenario::BadInput(path, "the name must end in .png, .svg or .pdf");
+  }
+}
+
+void Poster::save(const std::string& path, const scenario::Frame& frame) const {
+  check_format(path);
+  const auto paint_on = [&](QPaintDevice& device) {
+    QPainter painter(&device);
+    paint(painter, frame);
+  };
+  QBuffer bytes;
+  bytes.open(QIODevice::WriteOnly);
+  if (suffix_of(path) == "png") {
+    QImage image(size, QImage::Format_RGB32);
+    if (image.isNull()) throw std::bad_alloc();
+    paint_on(image);
+    image.save(&bytes, "png");
+  } else if (suffix_of(path) == "svg") {
+    QSvgGenerator svg;
+    svg.setOutputDevice(&bytes);
+    svg.setSize(size);
+    svg.setViewBox(QRect({}, size));
+    // Not the scenario's title, which Qt 6.4 would write unescaped.
+    svg.setTitle("Ringside");
+    svg.setDescription(qt(scenario.structure->title));
+    paint_on(svg);
+  } else {
+    QPdfWriter pdf(&bytes);
+    pdf.setResolution(72);
+    pdf.setPageLayout({QPageSize(size, {}, QPageSize::ExactMatch), QPageLayout::Portrait, {}});
+    pdf.setTitle(qt(scenario.title));
+    paint_on(pdf);
+  }
+  save_file(path, bytes.data().toStdString());
+}
+
+}  // namespace ringside::ui

@@ -1,0 +1,34 @@
+#include "ui/files/save.hpp"
+
+#include <QFile>
+#include <QSaveFile>
+
+#include "scenario/bad_input.hpp"
+
+namespace ringside::ui {
+
+namespace {
+
+void require(bool succeeded, const QSaveFile& file) {
+  if (succeeded) return;
+  throw scenario::BadInput(file.fileName().toStdString(),
+                           "cannot be saved: " + file.errorString().toStdString());
+}
+
+}  // namespace
+
+void save_file(const std::string& path, std::string_view bytes) {
+  QSaveFile file(QFile::decodeName(path.c_str()));
+  const auto size = static_cast<qint64>(bytes.size());
+  // Flushed first, as commit() does not report a failure to write its last buffer.
+  require(file.open(QIODevice::WriteOnly) && file.write(bytes.data(), size) == size &&
+              file.flush() && file.commit(),
+          file);
+}
+
+void check_writable(const std::string& path) {
+  QSaveFile file(QFile::decodeName(path.c_str()));
+  require(file.open(QIODevice::WriteOnly), file);
+}
+
+}  // namespace ringside::ui

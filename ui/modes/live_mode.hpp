@@ -1,0 +1,80 @@
+#pragma once
+
+#include <QSlider>
+#include <QSpinBox>
+
+#include "scenario/live/live_session.hpp"
+#include "ui/charts/chart.hpp"
+#include "ui/modes/live_history.hpp"
+#include "ui/modes/mode.hpp"
+#include "ui/panels/event_list.hpp"
+#include "ui/panels/step_caption.hpp"
+#include "ui/panels/thread_list.hpp"
+#include "ui/panels/trouble_bar.hpp"
+
+namespace ringside::ui {
+
+/// The time that a step takes at each position of the speed control. The last is flat out.
+inline constexpr int fastest_speed = 40;
+inline constexpr int usual_speed = 8;
+[[nodiscard]] std::chrono::nanoseconds step_time_at(int speed);
+
+/// The scenario on real threads.
+class LiveMode final : public Mode, private Listener<scenario::LiveNews> {
+  Q_OBJECT
+
+ public:
+  explicit LiveMode(Document& document);
+
+  [[nodiscard]] FramePointer frame() const override { return frame_; }
+  [[nodiscard]] QSlider& speed() const { return *speed_; }
+
+ Q_SIGNALS:
+  void frame_shown();
+
+ private:
+  void reload(Document::Change change) override;
+  void resume() override { send_pace(); }
+  void suspend() override { send_pace(); }
+  void on_event(const scenario::LiveNews& news) override;
+
+  void build_controls();
+  QWidget* build_threads();
+  void set_paused(bool paused);
+  [[nodiscard]] scenario::Pace pace() const;
+  void send_pace();
+  void step();
+  void toggle_frozen(const scenario::ThreadView& thread);
+  void remove_selected();
+  void show_selected();
+  void show_frame();
+  void show_charts();
+  void show_verdict();
+  [[nodiscard]] std::vector<scenario::Identity> lanes() const;
+
+  ViewCard* view_ = new ViewCard;
+  ThreadList* threads_ = new ThreadList(ThreadList::Button::freeze);
+  TroubleBar* troubles_;
+  StepCaption* caption_ = new StepCaption;
+  Card* caption_card_ = new Card("What just happened", caption_);
+  EventList* events_ = new EventList;
+  Timeline* timeline_;
+  Chart* rates_ = new Chart("Throughput");
+  Chart* gauges_ = new Chart("Lag");
+  Card* rates_card_ = new Card(" ", rates_);
+  Card* gauges_card_ = new Card(" ", gauges_);
+  QPushButton* pause_ = nullptr;
+  QSlider* speed_ = new QSlider(Qt::Horizontal);
+  Ticker* speed_text_ = new Ticker(Qt::AlignLeft);
+  QSpinBox* delay_ = new QSpinBox;
+  QPushButton* remove_ =
+      button("Remove", "The thread finishes its operation, and gives back what it holds.");
+
+  bool paused_ = false;
+  std::uint64_t run_ = 0;
+  FramePointer frame_;
+  LiveHistory history_;
+  scenario::LiveSession session_;
+};
+
+}  // namespace ringside::ui

@@ -1,0 +1,44 @@
+#include "ui/modes/mode.hpp"
+
+namespace ringside::ui {
+
+Mode::Mode(const QString& name, Document& document)
+    : document_(document), controls_(new QWidget(this)), banner_(new Banner) {
+  setObjectName(name);
+  controls_->setLayout(tight<QHBoxLayout>());
+  tight<QVBoxLayout>(this, 8)->addWidget(banner_);
+  connect(&document, &Document::changed, this, [this](Document::Change change) {
+    if (active_) return reload(change);
+    missed_ = std::min(missed_.value_or(change), change);
+  });
+}
+
+void Mode::set_active(bool active) {
+  if (std::exchange(active_, active) == active) return;
+  if (!active) return suspend();
+  if (const auto change = std::exchange(missed_, std::nullopt)) reload(*change);
+  resume();
+}
+
+void Mode::set_content(QWidget* content) {
+  static_cast<QVBoxLayout*>(layout())->addWidget(content, 1);
+}
+
+void Mode::add_control(QWidget* control) { controls_->layout()->addWidget(control); }
+
+QAction* Mode::add_key(const QString& meaning, const QKeySequence& key,
+                       const std::function<void()>& action) {
+  return addAction(meaning, key, this, action);
+}
+
+QPushButton* Mode::add_command(const QString& text, const QString& help, const QKeySequence& key,
+                               const std::function<void()>& action) {
+  QPushButton* made =
+      button(text, QString("%1 (%2)").arg(help, key.toString(QKeySequence::NativeText)));
+  connect(made, &QPushButton::clicked, this, action);
+  add_key(help, key, [made] { made->click(); });
+  add_control(made);
+  return made;
+}
+
+}  // namespace ringside::ui

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <QAction>
+#include <QWidget>
+#include <functional>
+#include <optional>
+
+#include "ui/document.hpp"
+#include "ui/files/poster.hpp"
+#include "ui/panels/banner.hpp"
+#include "ui/views/view_card.hpp"
+
+namespace ringside::ui {
+
+/// One way of working with the document. Only the mode on view does any work.
+class Mode : public QWidget {
+  Q_OBJECT
+
+ public:
+  Mode(const QString& name, Document& document);
+
+  /// Its part of the top bar.
+  [[nodiscard]] QWidget* controls() const { return controls_; }
+  [[nodiscard]] Banner& banner() const { return *banner_; }
+
+  void set_active(bool active);
+  /// What "Save" saves.
+  [[nodiscard]] virtual scenario::Scenario scenario_to_save() const { return document_.scenario(); }
+  /// What "Export a picture" draws. Null if there is nothing yet.
+  [[nodiscard]] virtual FramePointer frame() const { return nullptr; }
+
+ Q_SIGNALS:
+  void wants_mode(const QString& name);
+
+ protected:
+  /// Begins again from the document. It is called only while the mode is active.
+  virtual void reload(Document::Change change) = 0;
+  virtual void resume() {}
+  virtual void suspend() {}
+
+  void set_content(QWidget* content);
+  void add_control(QWidget* control);
+  /// A key that works while this mode is on view, and is listed in the help.
+  QAction* add_key(const QString& meaning, const QKeySequence& key,
+                   const std::function<void()>& action);
+  /// A button in the top bar, and its key.
+  QPushButton* add_command(const QString& text, const QString& help, const QKeySequence& key,
+                           const std::function<void()>& action);
+  [[nodiscard]] bool is_active() const { return active_; }
+  /// False if the document has changed since the mode last reloaded.
+  [[nodiscard]] bool is_current() const { return !missed_; }
+
+  Document& document_;
+
+ private:
+  QWidget* controls_;
+  Banner* banner_;
+  bool active_ = false;
+  std::optional<Document::Change> missed_ = Document::Change::opened;
+};
+
+}  // namespace ringside::ui

@@ -1,0 +1,245 @@
+#include "ui/modes/step_mode.hpp"
+
+#include <QTabWidget>
+
+#include "ui/panels/flaw_panel.hpp"
+#include "ui/panels/script_editor.hpp"
+#include "ui/panels/settings_panel.hpp"
+#include "ui/text.hpp"
+
+namespace ringside::ui {
+
+using scenario::Choice;
+using scenario::StepRun;
+
+namespace {
+
+constexpr std::chrono::milliseconds playing_step_time{450};
+constexpr Choice threads_with_a_key = 9;
+
+}  // namespace
+
+StepMode::StepMode(Document& document)
+    : Mode("Step", document),
+      timeline_(new Timeline(
+          [this](double from, double to) {
+            return run_ ? columns_.spans(*run_, from, to) : std::vector<Span>();
+          },
+          26)) {
+  build_controls();
+  auto* left_tabs = new QTabWidget;
+  left_tabs->addTab(threads_, "Threads");
+  left_tabs->addTab(scrolling(new ScriptEditor(document)), "Scripts");
+  auto* settings =
+      new Card("Settings", scrolling(new SettingsPanel(document, SettingsPanel::Shows::the_rest)));
+  QWidget* left = split(Qt::Vertical, {{new Card({}, left_tabs), 60}, {settings, 40}});
+  left->setMinimumWidth(266);
+
+  auto* source = new QWidget;
+  auto* column = tight<QVBoxLayout>(source, 2);
+  column->addWidget(file_);
+  column->addWidget(code_, 1);
+  auto* right_tabs = new QTabWidget;
+  right_tabs->addTab(source, "Code");
+  right_tabs->addTab(new FlawPanel(document, Qt::Vertical), "Flaw");
+  right_tabs->addTab(events_, "Events");
+
+  auto* side = new QWidget;
+  column = tight<QVBoxLayout>(side, 8);
+  column->addWidget(caption_card_);
+  column->addWidget(new Card({}, right_tabs), 1);
+  QWidget* top = split(Qt::Horizontal, {{view_, 53}, {side, 47}});
+  set_content(split(Qt::Horizontal,
+                    {{left, 20}, {split(Qt::Vertical, {{top, 74}, {build_timeline(), 26}}), 80}}));
+
+  connect(threads_, &ThreadList::pressed_for, this,
+          [this](int row) { act([row](StepRun& run) { run.step(static_cast<Choice>(row)); }); });
+  connect(threads_, &ThreadList::selection_moved, this, [this] { show_code(); });
+  connect(
+      view_->surface, &ViewSurface::viewport_changed, this,
+      [this] {
+        if (run_ && is_active()) refresh();
+      },
+      Qt::QueuedConnection);
+  player_.setInterval(playing_step_time);
+  connect(&player_, &QTimer::timeout, this, [this] {
+    play_at_random_->isChecked() ? run_->step_at_random() : run_->step_on();
+    if (run_->is_over()) stop_playing();
+    refresh();
+  });
+}
+
+void StepMode::build_controls() {
+  add_command("Reset", "Go back to the start", Qt::Key_Home,
+              [this] { act([](StepRun& run) { run.go_to(0); }); });
+  back_ = add_command("Back", "Go back one step", Qt::Key_Left,
+                      [this] { act([](StepRun& run) { run.go_to(run.position() - 1); }); });
+  forward_.push_back(add_command("Next", "Take the branch's next step, or keep to the same thread",
+                                 Qt::Key_Right, [this] { act(&StepRun::step_on); }));
+  forward_.push_back(add_command(
+      "Finish operation", "Step the selected thread to the end of its operation", Qt::Key_O,
+      [this] { act([this](StepRun& run) { run.finish_operation(selected_thread()); }); }));
+  play_on_ = add_command("Play on", "Go on taking the next step", Qt::Key_Space,
+                         [this] { play(play_on_); });
+  play_at_random_ = add_command("Random", "Go on choosing threads at random", Qt::Key_R,
+                                [this] { play(play_at_random_); });
+  for (QPushButton* each : {play_on_, play_at_random_}) {
+    each->setCheckable(true);
+    forward_.push_back(each);
+  }
+  add_key("Go to the end of the branch", Qt::Key_End,
+          [this] { act([](StepRun& run) { run.go_to(run.steps().size()); }); });
+  for (Choice thread = 0; thread < threads_with_a_key; ++thread) {
+    add_key(thread == 0 ? "Step the first thread, and so on up to 9" : "",
+            QKeySequence(QString::number(thread + 1)),
+            [this, thread] { act([thread](StepRun& run) { run.step(thread); }); });
+  }
+}
+
+QWidget* StepMode::build_timeline() {
+  timeline_card_ = new Card("Timeline", timeline_);
+  branches_->setObjectName("branches");
+  branches_->setMinimumWidth(250);
+  timeline_card_->header()->addWidget(branches_);
+  connect(branches_, &QComboBox::activated, this, [this](int branch) {
+    act([branch](StepRun& run) { run.switch_to(static_cast<std::size_t>(branch)); });
+  });
+  connect(timeline_, &Timeline::clicked, this,
+          [this](double x) { act([&](StepRun& run) { run.go_to(columns_.position_after(x)); }); });
+  return timeline_card_;
+}
+
+void StepMode::reload(Document::Change change) {
+  stop_playing();
+  // After a change of settings, the same choices are tried again as far as they can be made.
+  engine::Schedule choices;
+  if (run_ && change != Document::Change::opened) {
+    for (const scenario::StepRecord& record : run_->steps()) choices.push_back(record.thread);
+  }
+  view_->show_frame(nullptr);
+  if (change == Document::Change::opened) view_->set_structure(*document_.scenario().structure);
+  run_ = std::make_unique<StepRun>(document_.scenario());
+  if (!choices.empty()) {
+    run_->follow(choices);
+    run_->go_to(0);
+  }
+  refresh();
+}
+
+void StepMode::follow(const engine::Schedule& schedule) {
+  act([&](StepRun& run) { run.follow(schedule); });
+}
+
+void StepMode::act(const std::function<void(StepRun&)>& action) {
+  stop_playing();
+  action(*run_);
+  timeline_->follow_cursor();
+  refresh();
+}
+
+void StepMode::play(QPushButton* pressed) {
+  const bool start = pressed->isChecked();
+  stop_playing();
+  pressed->setChecked(start);
+  if (start) player_.start();
+}
+
+void StepMode::stop_playing() {
+  player_.stop();
+  play_on_->setChecked(false);
+  play_at_random_->setChecked(false);
+}
+
+Choice StepMode::selected_thread() const {
+  const Choice chosen = static_cast<Choice>(std::max(0, threads_->currentIndex().row()));
+  const auto able = std::ranges::find_if(frame_->threads, &scenario::ThreadView::can_step);
+  return run_->can_step(chosen) ? chosen : static_cast<Choice>(able - frame_->threads.begin());
+}
+
+void StepMode::refresh() {
+  frame_ = std::make_shared<scenario::Frame>(run_->frame(view_->surface->viewport()));
+  view_->show_frame(frame_);
+  threads_->show_threads(frame_->threads);
+  const std::size_t position = run_->position();
+  if (position > 0 || !threads_->currentIndex().isValid()) {
+    const Choice last = position > 0 ? run_->steps()[position - 1].thread : 0;
+    threads_->setCurrentIndex(threads_->model()->index(static_cast<int>(last), 0));
+  }
+  const scenario::Play& play = run_->play();
+  caption_->show_frame(*frame_,
+                       (play.was_bounded ? "Each role has a short script here, which you can edit."
+                                         : qt(play.scenario.description)) +
+                           " Choose who takes the first step.");
+  caption_card_->set_corner(frame_->last_step ? source_text(frame_->last_step->where) : "");
+  events_->reset();
+  events_->add(frame_->events);
+  show_code();
+
+  columns_ = StepColumns(run_->steps());
+  timeline_->show_lanes(play.cast.members(), columns_.edge_at(position),
+                        static_cast<double>(columns_.size()));
+  timeline_card_->set_corner(QString("step %1 of %2 · hollow steps only look")
+                                 .arg(grouped(position), grouped(run_->steps().size())));
+  show_branches();
+  back_->setEnabled(position > 0);
+  for (QPushButton* each : forward_) each->setEnabled(!run_->is_over());
+  show_verdict();
+  Q_EMIT moved();
+}
+
+void StepMode::show_code() {
+  if (!frame_) return;
+  std::vector<scenario::ThreadView> threads = frame_->threads;
+  const scenario::ThreadView* selected = threads_->selected();
+  std::source_location focus = selected != nullptr ? selected->where : std::source_location();
+  if (const auto& violation = frame_->violation;
+      violation && violation->where.line() != 0 && focus.line() == 0) {
+    focus = violation->where;
+    for (scenario::ThreadView& thread : threads) {
+      if (thread.id == violation->thread) thread.where = focus;
+    }
+  }
+  if (focus.line() == 0 && frame_->last_step) focus = frame_->last_step->where;
+  code_->show_threads(threads, focus);
+  file_->set_text(qt(code_->file()));
+}
+
+void StepMode::show_branches() {
+  const auto& branches = run_->branches();
+  branches_->clear();
+  for (std::size_t i = 0; i < branches.size(); ++i) {
+    std::size_t shared = 0;
+    for (std::size_t earlier = 0; earlier < i; ++earlier) {
+      const auto fork =
+          std::ranges::mismatch(branches[i], branches[earlier], {}, &scenario::StepRecord::thread,
+                                &scenario::StepRecord::thread);
+      shared = std::max(shared, static_cast<std::size_t>(fork.in1 - branches[i].begin()));
+    }
+    branches_->addItem(QString("Branch %1: %2%3")
+                           .arg(i + 1)
+                           .arg(qt(scenario::counted(branches[i].size(), "step")),
+                                i == 0 ? "" : QString(", new from %1").arg(shared + 1)));
+  }
+  branches_->setCurrentIndex(static_cast<int>(run_->branch()));
+}
+
+void StepMode::show_verdict() {
+  const Banner::Offer explore{"Explore", [this] { Q_EMIT wants_mode("Explore"); }};
+  const auto& misfit = run_->misfit();
+  if (const auto& violation = frame_->violation) {
+    banner().say(
+        Banner::Kind::bad,
+        QString("Violated (%1). %2").arg(qt(violation->kind), as_sentence(violation->message)));
+  } else if (misfit && run_->branch() == 0 && run_->position() == misfit->step) {
+    banner().say(Banner::Kind::plain, as_sentence(misfit->sentence()),
+                 {{"Search again", explore.take}});
+  } else if (frame_->finished) {
+    banner().say(Banner::Kind::good,
+                 "Every thread has finished, and all promises were kept in this one order.",
+                 {explore});
+  } else {
+    banner().dismiss();
+  }
+}
+
+}  // namespace ringside::ui

@@ -1,0 +1,70 @@
+#pragma once
+
+#include <QTimer>
+#include <memory>
+
+#include "scenario/search/step_run.hpp"
+#include "ui/modes/mode.hpp"
+#include "ui/modes/step_spans.hpp"
+#include "ui/panels/code_pane.hpp"
+#include "ui/panels/event_list.hpp"
+#include "ui/panels/step_caption.hpp"
+#include "ui/panels/thread_list.hpp"
+
+namespace ringside::ui {
+
+/// The user is the scheduler.
+class StepMode final : public Mode {
+  Q_OBJECT
+
+ public:
+  explicit StepMode(Document& document);
+
+  [[nodiscard]] scenario::Scenario scenario_to_save() const override { return run_->saved(); }
+  [[nodiscard]] FramePointer frame() const override { return frame_; }
+  [[nodiscard]] const scenario::StepRun& run() const { return *run_; }
+
+  /// Takes a schedule as a new branch, and goes to its end. The mode must be active.
+  void follow(const engine::Schedule& schedule);
+
+ Q_SIGNALS:
+  void moved();
+
+ private:
+  void reload(Document::Change change) override;
+  void suspend() override { stop_playing(); }
+
+  void build_controls();
+  QWidget* build_timeline();
+  /// Does something to the run at the user's word, and shows the result.
+  void act(const std::function<void(scenario::StepRun&)>& action);
+  void play(QPushButton* pressed);
+  void stop_playing();
+  void refresh();
+  void show_code();
+  void show_branches();
+  void show_verdict();
+  [[nodiscard]] scenario::Choice selected_thread() const;
+
+  ViewCard* view_ = new ViewCard;
+  ThreadList* threads_ = new ThreadList(ThreadList::Button::step);
+  StepCaption* caption_ = new StepCaption;
+  Card* caption_card_ = new Card("What just happened", caption_);
+  CodePane* code_ = new CodePane;
+  Ticker* file_ = new Ticker(Qt::AlignLeft);
+  EventList* events_ = new EventList;
+  Timeline* timeline_;
+  Card* timeline_card_ = nullptr;
+  Dropdown* branches_ = new Dropdown("Branch");
+  QPushButton* back_ = nullptr;
+  QPushButton* play_on_ = nullptr;
+  QPushButton* play_at_random_ = nullptr;
+  std::vector<QPushButton*> forward_;
+  QTimer player_;
+
+  std::unique_ptr<scenario::StepRun> run_;
+  StepColumns columns_;
+  FramePointer frame_;
+};
+
+}  // namespace ringside::ui

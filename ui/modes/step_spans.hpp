@@ -1,0 +1,32 @@
+#pragma once
+
+#include <vector>
+
+#include "scenario/search/step_run.hpp"
+#include "ui/panels/timeline.hpp"
+
+namespace ringside::ui {
+
+/// Lays a branch's steps out in columns. A loop that repeats one line is folded into one column.
+/// A spin loop needs no folding, as the engine takes a whole wait as one step.
+class StepColumns {
+ public:
+  StepColumns() = default;
+  explicit StepColumns(const std::vector<scenario::StepRecord>& steps);
+
+  [[nodiscard]] std::size_t size() const { return ends_.size(); }
+  /// The edge that lies after this many steps. It is a fraction within a fold.
+  [[nodiscard]] double edge_at(std::size_t position) const;
+  /// How many steps lie up to the end of the column at `x`.
+  [[nodiscard]] std::size_t position_after(double x) const;
+  [[nodiscard]] std::vector<Span> spans(const scenario::StepRun& run, double from, double to) const;
+
+ private:
+  [[nodiscard]] std::size_t begin_of(std::size_t column) const {
+    return column == 0 ? 0 : ends_[column - 1];
+  }
+
+  std::vector<std::size_t> ends_;  // one past each column's last step
+};
+
+}  // namespace ringside::ui

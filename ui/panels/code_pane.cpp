@@ -1,0 +1,142 @@
+#include "ui/panels/code_pane.hpp"
+
+#include <QRegularExpression>
+#include <QScrollBar>
+#include <QSyntaxHighlighter>
+#include <QTextBlock>
+
+#include "scenario/source_text.hpp"
+#include "ui/text.hpp"
+#include "ui/views/canvas.hpp"
+
+namespace ringside::ui {
+
+namespace {
+
+constexpr int gutter_width = 40;
+
+class Highlighter final : public QSyntaxHighlighter {
+ public:
+  using QSyntaxHighlighter::QSyntaxHighlighter;
+
+ private:
+  void highlightBlock(const QString& text) override {
+    static const QRegularExpression parts(
+        R"((//.*)|(std::memory_order_\w+)|\b(?:if|else|for|while|do|return|break|try|catch|throw|const|auto|void|bool|template|class|struct|using|static)\b)");
+    const Theme& theme = Theme::current();
+    for (const QRegularExpressionMatch& match : parts.globalMatch(text)) {
+      QColor colour = theme.thread(1);
+      if (match.hasCaptured(1)) colour = theme.muted;
+      if (match.hasCaptured(2)) colour = theme.good;
+      setFormat(static_cast<int>(match.capturedStart()), static_cast<int>(match.capturedLength()),
+                colour);
+    }
+  }
+};
+
+}  // namespace
+
+CodeText::CodeText(const QString& name) : highlighter_(new Highlighter(document())) {
+  setAccessibleName(name);
+  setReadOnly(true);
+  setUndoRedoEnabled(false);
+  setFont(code_font(11));
+  setTabChangesFocus(true);
+  setFocusPolicy(Qt::TabFocus);
+}
+
+void CodeText::set_code(const QString& code) {
+  const double letter = QFontMetricsF(font()).horizontalAdvance(' ');
+  QTextCursor cursor(document());
+  cursor.beginEditBlock();
+  cursor.select(QTextCursor::Document);
+  cursor.removeSelectedText();
+  for (bool first = true; const QString& line : code.split('\n')) {
+    const double hang = letter * static_cast<double>(line.size() - line.trimmed().size() + 4);
+    QTextBlockFormat format;
+    format.setLeftMargin(hang);
+    format.setTextIndent(-hang);
+    std::exchange(first, false) ? cursor.setBlockFormat(format) : cursor.insertBlock(format);
+    cursor.insertText(line);
+  }
+  cursor.endEditBlock();
+  moveCursor(QTextCursor::Start);
+}
+
+void CodeText::changeEvent(QEvent* event) {
+  QTextEdit::changeEvent(event);
+  if (event->type() == QEvent::PaletteChange) highlighter_->rehighlight();
+}
+
+CodePane::CodePane() : CodeText("Source code"), gutter_(new QWidget(this)) {
+  setObjectName("source");
+  setViewportMargins(gutter_width, 0, 0, 0);
+  gutter_->installEventFilter(this);
+  connect(verticalScrollBar(), &QScrollBar::valueChanged, gutter_, [this] { gutter_->update(); });
+}
+
+void CodePane::show_threads(const std::vector<scenario::ThreadView>& threads,
+                            const std::source_location& focus) {
+  if (focus.line() != 0 && std::exchange(file_, focus.file_name()) != focus.file_name()) {
+    set_code(qt(scenario::embedded_text(file_)));
+  }
+  const auto cursor_at = [this](const std::source_location& where) {
+    return QTextCursor(document()->findBlockByNumber(static_cast<int>(where.line()) - 1));
+  };
+  here_.clear();
+  QList<QTextEdit::ExtraSelection> marks;
+  for (const scenario::ThreadView& thread : threads) {
+    if (thread.where.line() == 0 || thread.where.file_name() != file_) continue;
+    here_.push_back(thread);
+    QTextEdit::ExtraSelection mark{cursor_at(thread.where), {}};
+    mark.cursor.movePosition(QTextCursor::EndOfBlock, QTextCursor::KeepAnchor);
+    mark.format.setBackground(faded(Theme::current().thread(thread.colour), 0.25F));
+    marks << mark;
+  }
+  setExtraSelections(marks);
+  if (focus.line() != 0) {
+    setTextCursor(cursor_at(focus));
+    centre_on_focus();
+  }
+  gutter_->update();
+}
+
+void CodePane::centre_on_focus() {
+  QScrollBar& bar = *verticalScrollBar();
+  bar.setValue(bar.value() + cursorRect().center().y() - viewport()->height() / 2);
+}
+
+void CodePane::resizeEvent(QResizeEvent* event) {
+  CodeText::resizeEvent(event);
+  gutter_->setGeometry(0, 0, gutter_width, height());
+  centre_on_focus();
+}
+
+bool CodePane::eventFilter(QObject* watched, QEvent* event) {
+  if (watched != gutter_ || event->type() != QEvent::Paint)
+    return CodeText::eventFilter(watched, event);
+  paint_gutter();
+  return true;
+}
+
+void CodePane::paint_gutter() {
+  QPainter painter(gutter_);
+  Canvas canvas(painter, Theme::current());
+  for (QTextBlock block = cursorForPosition({}).block(); block.isValid(); block = block.next()) {
+    const QRectF row(0, cursorRect(QTextCursor(block)).top(), gutter_width - 4,
+                     fontMetrics().height());
+    if (row.top() > height()) break;
+    double x = row.right() - 8;
+    for (const scenario::ThreadView& thread : here_) {
+      if (static_cast<int>(thread.where.line()) != block.blockNumber() + 1) continue;
+      canvas.badge({x, row.center().y()}, thread, 9);
+      x -= 17;
+    }
+    if (x == row.right() - 8) {
+      canvas.text(row, QString::number(block.blockNumber() + 1),
+                  {canvas.theme.line, 11, Qt::AlignRight});
+    }
+  }
+}
+
+}  // namespace ringside::ui

@@ -1,0 +1,168 @@
+#include "ui/panels/script_editor.hpp"
+
+#include <QRegularExpression>
+#include <QScopedValueRollback>
+#include <QToolButton>
+
+#include "scenario/bad_input.hpp"
+#include "scenario/search/stage.hpp"
+#include "ui/text.hpp"
+#include "ui/theme/theme.hpp"
+
+namespace ringside::ui {
+
+using scenario::Scenario;
+
+namespace {
+
+constexpr int longest_line = 1'000'000;
+
+QString text_of(const scenario::Script& script) {
+  QStringList texts;
+  for (const scenario::Operation& operation : script) texts << qt(operation.text);
+  return texts.join("; ");
+}
+
+void mark(QLineEdit& field, QLabel& label, const QString& error) {
+  label.setText(error);
+  label.setVisible(!error.isEmpty());
+  set_style_property(field, "wrong", !error.isEmpty());
+}
+
+}  // namespace
+
+ScriptEditor::ScriptEditor(Document& document)
+    : document_(document), column_(tight<QVBoxLayout>(this, 4)) {
+  connect(&document, &Document::changed, this, [this] {
+    if (!applying_) rebuild();
+  });
+  rebuild();
+}
+
+void ScriptEditor::rebuild() {
+  shown_ = with_scripts(document_.scenario());
+  clear(*column_);
+  lines_.clear();
+  add_line("Setup, which runs first", shown_.setup, {});
+  for (std::size_t i = 0; i < shown_.threads.size(); ++i) {
+    add_line(qt(shown_.threads[i].name), shown_.threads[i].script, i);
+  }
+  for (const auto& listener : shown_.listeners) {
+    add_line(QString("In the first callback to %1").arg(qt(listener.name)), listener.script, {});
+  }
+  QPushButton* add = button("Add a thread");
+  connect(add, &QPushButton::clicked, this, [this] { add_thread(); });
+  column_->addWidget(add);
+
+  QStringList forms;
+  QStringList meanings;
+  for (const scenario::OperationForm& form : shown_.structure->operations) {
+    forms << qt(form.pattern);
+    meanings << qt(form.pattern) + ": " + qt(form.help);
+  }
+  QLabel* help = wrapping_label("Operations: " + forms.join("; "), "muted");
+  help->setToolTip(plain_tooltip(meanings.join('\n')));
+  column_->addWidget(help);
+  column_->addStretch();
+}
+
+void ScriptEditor::add_line(const QString& name, const scenario::Script& script,
+                            std::optional<std::size_t> thread) {
+  const std::size_t index = lines_.size();
+  const Line line{thread ? new QLineEdit(name) : nullptr, new QLineEdit,
+                  wrapping_label({}, "error")};
+  if (thread) {
+    auto* remove = new QToolButton;
+    remove->setObjectName("stepper");
+    remove->setText("×");
+    remove->setAccessibleName("Remove " + name);
+    remove->setEnabled(shown_.threads.size() > 1);
+    connect(remove, &QToolButton::clicked, this, [this, thread] { remove_thread(*thread); });
+    line.name->setAccessibleName("Name of " + name);
+    line.name->setFont(text_font(13, QFont::DemiBold));
+    auto* row = tight<QHBoxLayout>(nullptr, 2);
+    row->addWidget(line.name, 1);
+    row->addWidget(remove);
+    column_->addLayout(row);
+  } else {
+    column_->addWidget(wrapping_label(name, "muted"));
+  }
+  line.script->setObjectName("script");
+  line.script->setAccessibleName("Script: " + name);
+  line.script->setFont(code_font(12));
+  line.script->setMaxLength(longest_line);
+  line.script->setText(text_of(script));
+  line.script->setCursorPosition(0);
+  line.error->hide();
+  column_->addWidget(line.script);
+  column_->addWidget(line.error);
+  column_->addSpacing(6);
+  for (QLineEdit* field : {line.name, line.script}) {
+    if (field == nullptr) continue;
+    connect(field, &QLineEdit::editingFinished, this, [this, field, index] {
+      if (field->isModified()) apply(index);
+    });
+  }
+  lines_.push_back(line);
+}
+
+void ScriptEditor::add_thread() {
+  apply(lines_.size() - 1, [](Scenario& edited) {
+    std::string name;
+    for (std::size_t n = edited.threads.size() + 1;
+         name.empty() || std::ranges::count(edited.threads, name, &scenario::ThreadGroup::name) > 0;
+         ++n) {
+      name = "thread " + std::to_string(n);
+    }
+    edited.threads.push_back({name});
+  });
+}
+
+void ScriptEditor::remove_thread(std::size_t thread) {
+  lines_[thread + 1].script->clear();
+  apply(thread + 1, [thread](Scenario& edited) {
+    edited.threads.erase(edited.threads.begin() + static_cast<std::ptrdiff_t>(thread));
+  });
+}
+
+/// Each part's origin is the index of its line.
+Scenario ScriptEditor::read_lines() const {
+  static const QRegularExpression separator("[;,\n]");
+  Scenario edited = shown_;
+  std::size_t index = 0;
+  const auto read_script = [&] {
+    std::vector<scenario::ScriptLine> parts;
+    for (const QString& text : lines_[index].script->text().split(separator)) {
+      parts.push_back({text.toStdString(), std::to_string(index)});
+    }
+    ++index;
+    return parse_script(edited.structure->operations, parts);
+  };
+  edited.setup = read_script();
+  for (scenario::ThreadGroup& thread : edited.threads) {
+    thread.origin = std::to_string(index);
+    thread.name = scenario::checked_name(lines_[index].name->text().toStdString(), thread.origin);
+    thread.script = read_script();
+  }
+  for (scenario::ListenerSpec& listener : edited.listeners) listener.script = read_script();
+  return edited;
+}
+
+void ScriptEditor::apply(std::size_t edited, const std::function<void(Scenario&)>& further) {
+  for (const Line& line : lines_) mark(*line.script, *line.error, {});
+  try {
+    Scenario scenario = read_lines();
+    if (further) further(scenario);
+    const QScopedValueRollback guard(applying_, true);
+    document_.set_scripts(std::move(scenario));
+  } catch (const scenario::BadInput& error) {
+    bool names_a_line = false;
+    const std::size_t named = qt(error.origin()).toULongLong(&names_a_line);
+    const Line& line = lines_.at(names_a_line ? named : edited);
+    return mark(*line.script, *line.error, as_sentence(error.cause()));
+  }
+  for (QLineEdit* field : findChildren<QLineEdit*>()) field->setModified(false);
+  if (further) rebuild();
+}
+
+}  // namespace ringside::ui

@@ -1,0 +1,41 @@
+#include "ui/panels/step_caption.hpp"
+
+#include "scenario/source_text.hpp"
+#include "ui/text.hpp"
+#include "ui/views/canvas.hpp"
+
+namespace ringside::ui {
+
+StepCaption::StepCaption() {
+  setObjectName("caption");
+  setAccessibleName("What just happened");
+  setFixedHeight(84);
+}
+
+void StepCaption::show_frame(const scenario::Frame& frame, const QString& otherwise) {
+  const QString sentence = frame.last_step ? as_sentence(frame.last_step->sentence) : otherwise;
+  const std::source_location where =
+      frame.last_step ? frame.last_step->where : std::source_location();
+  if (sentence == sentence_ && where.line() == where_.line()) return;
+  sentence_ = sentence;
+  where_ = where;
+  setAccessibleDescription(sentence_);
+  update();
+}
+
+void StepCaption::paintEvent(QPaintEvent* /*event*/) {
+  const Theme& theme = Theme::current();
+  QPainter painter(this);
+  Canvas canvas(painter, theme);
+  const QRectF code(0, height() - 42, width(), 42);
+  const Qt::Alignment top_left = Qt::AlignLeft | Qt::AlignTop;
+  if (where_.line() == 0) return canvas.paragraph(rect(), sentence_, {theme.muted, 13, top_left});
+  canvas.paragraph(QRectF(0, 0, width(), code.top()), sentence_, {theme.text, 14, top_left});
+  canvas.box(code, theme.inset);
+  painter.setFont(code_font(11));
+  painter.setPen(theme.is_dark ? theme.length : theme.payload);
+  painter.drawText(code.adjusted(7, 3, -7, -3), Qt::AlignVCenter | Qt::TextWrapAnywhere,
+                   qt(scenario::source_line(where_.file_name(), where_.line())));
+}
+
+}  // namespace ringside::ui

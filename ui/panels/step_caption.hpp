@@ -1,0 +1,25 @@
+#pragma once
+
+#include <QWidget>
+
+#include "scenario/frame.hpp"
+
+namespace ringside::ui {
+
+/// The last step in a sentence, above its line of source.
+class StepCaption final : public QWidget {
+ public:
+  StepCaption();
+
+  /// `otherwise` is said if the frame has no last step.
+  void show_frame(const scenario::Frame& frame, const QString& otherwise);
+  [[nodiscard]] const QString& sentence() const { return sentence_; }
+
+ private:
+  void paintEvent(QPaintEvent* event) override;
+
+  QString sentence_;
+  std::source_location where_;
+};
+
+}  // namespace ringside::ui

@@ -1,0 +1,66 @@
+#pragma once
+
+#include <QWidget>
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <vector>
+
+#include "scenario/frame.hpp"
+
+namespace ringside::ui {
+
+/// A stretch of one thread's lane. Its unit is seconds or steps.
+struct Span {
+  enum class Style : std::uint8_t { solid, hollow, waiting, frozen, broken, title };
+
+  scenario::ThreadId thread;
+  double from;
+  double to;
+  Style style;
+  QString text{};
+  QString hint{};
+};
+
+/// A lane for each thread. It asks its source only for the part that is on view.
+class Timeline final : public QWidget {
+  Q_OBJECT
+
+ public:
+  using Source = std::function<std::vector<Span>(double from, double to)>;
+
+  Timeline(Source source, double pixels_per_unit);
+
+  void set_scale(double pixels_per_unit) { scale_ = pixels_per_unit; }
+  /// Keeps the cursor in view, unless the user has turned to look back.
+  void show_lanes(std::vector<scenario::Identity> lanes, double cursor, double end);
+  void follow_cursor() { looking_at_.reset(); }
+  /// How many lanes there is room for.
+  [[nodiscard]] std::size_t room() const;
+  [[nodiscard]] QPoint point_of(double position) const;
+
+ Q_SIGNALS:
+  void clicked(double position);
+
+ private:
+  bool event(QEvent* event) override;
+  void paintEvent(QPaintEvent* event) override;
+  void mousePressEvent(QMouseEvent* event) override;
+  void wheelEvent(QWheelEvent* event) override;
+
+  [[nodiscard]] double units_on_view() const;
+  [[nodiscard]] double left() const { return looking_at_.value_or(left_); }
+  [[nodiscard]] double x_of(double position) const;
+  [[nodiscard]] double lane_height() const;
+  [[nodiscard]] std::optional<QRectF> area_of(const Span& span) const;
+
+  Source source_;
+  double scale_;
+  std::vector<scenario::Identity> lanes_;
+  double cursor_ = 0;
+  double end_ = 0;
+  double left_ = 0;
+  std::optional<double> looking_at_;
+};
+
+}  // namespace ringside::ui

@@ -1,0 +1,55 @@
+#include "ui/panels/trouble_bar.hpp"
+
+#include "ui/text.hpp"
+
+namespace ringside::ui {
+
+TroubleBar::TroubleBar(Document& document) : document_(document), row_(tight<QHBoxLayout>(this)) {
+  connect(&document, &Document::changed, this, [this] { rebuild(); });
+  rebuild();
+}
+
+void TroubleBar::rebuild() {
+  const scenario::Structure& structure = *document_.scenario().structure;
+  if (std::exchange(built_for_, &structure) == &structure) return;
+  clear(*row_);
+  buttons_.clear();
+  for (const scenario::Trouble& trouble : structure.troubles) {
+    const std::size_t index = buttons_.size();
+    const QString key = QString::number(index + 1);
+    QPushButton* made = button(qt(trouble.label), QString("%1 (%2)").arg(qt(trouble.help), key));
+    made->setObjectName("trouble");
+    made->setAccessibleName(qt(trouble.label));
+    made->setCheckable(!trouble.undo_label.empty());
+    made->setMinimumWidth(60);
+    connect(made, &QPushButton::clicked, this, [this, index] { make(index); });
+    made->addAction({}, QKeySequence(key), made, &QPushButton::click);
+    row_->addWidget(made);
+    buttons_.push_back(made);
+  }
+}
+
+void TroubleBar::make(std::size_t index) {
+  const scenario::Scenario& scenario = document_.scenario();
+  const scenario::Trouble& trouble = scenario.structure->troubles.at(index);
+  if (trouble.parameter.empty()) return Q_EMIT toggled(index);
+  document_.set_value(*scenario.structure->parameter(trouble.parameter),
+                      trouble.new_value(scenario.value(trouble.parameter)));
+}
+
+void TroubleBar::show_frame(const scenario::Frame& frame) {
+  const scenario::Scenario& scenario = document_.scenario();
+  for (std::size_t i = 0; i < buttons_.size(); ++i) {
+    const scenario::Trouble& trouble = scenario.structure->troubles[i];
+    const bool on_threads = trouble.parameter.empty();
+    const bool in_force =
+        buttons_[i]->isCheckable() &&
+        (on_threads ? frame.troubles_in_force.at(i) : scenario.value(trouble.parameter) != 0);
+    buttons_[i]->setChecked(in_force);
+    buttons_[i]->setText(qt(in_force ? trouble.undo_label : trouble.label));
+    buttons_[i]->setEnabled(!frame.violation &&
+                            (!on_threads || scenario.count_of(trouble.role) > 0));
+  }
+}
+
+}  // namespace ringside::ui

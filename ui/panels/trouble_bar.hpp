@@ -1,0 +1,34 @@
+#pragma once
+
+#include <QWidget>
+#include <vector>
+
+#include "scenario/frame.hpp"
+#include "ui/document.hpp"
+#include "ui/panels/card.hpp"
+
+namespace ringside::ui {
+
+/// A button for each trouble that the structure declares.
+class TroubleBar final : public QWidget {
+  Q_OBJECT
+
+ public:
+  explicit TroubleBar(Document& document);
+  void show_frame(const scenario::Frame& frame);
+
+ Q_SIGNALS:
+  /// For a trouble that acts on threads. One that sets a parameter goes through the document.
+  void toggled(std::size_t index);
+
+ private:
+  void rebuild();
+  void make(std::size_t index);
+
+  Document& document_;
+  const scenario::Structure* built_for_ = nullptr;
+  QHBoxLayout* row_;
+  std::vector<QPushButton*> buttons_;
+};
+
+}  // namespace ringside::ui

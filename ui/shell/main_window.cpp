@@ -1,0 +1,278 @@
+#include "ui/shell/main_window.hpp"
+
+#include <QCloseEvent>
+#include <QFileDialog>
+#include <QMenu>
+#include <QMessageBox>
+#include <QMimeData>
+#include <QScreen>
+#include <QToolButton>
+
+#include "scenario/bad_input.hpp"
+#include "scenario/catalog.hpp"
+#include "scenario/scenario_file.hpp"
+#include "ui/files/save.hpp"
+#include "ui/modes/explore_mode.hpp"
+#include "ui/modes/live_mode.hpp"
+#include "ui/modes/step_mode.hpp"
+#include "ui/shell/remembered.hpp"
+#include "ui/text.hpp"
+
+namespace ringside::ui {
+
+namespace {
+
+constexpr QSize first_size(1440, 860);
+constexpr QSize exported_size(1920, 1080);
+constexpr auto scenario_filter = "Scenarios and saved runs (*.toml);;All files (*)";
+
+std::string local(const QString& path) { return QFile::encodeName(path).toStdString(); }
+
+}  // namespace
+
+MainWindow::MainWindow(QSettings& settings, std::optional<scenario::Scenario> given)
+    : settings_(settings), document_(given ? std::move(*given) : remembered_scenario(settings)) {
+  (settings_.value("theme") == "light" ? Theme::light() : Theme::dark()).apply();
+  setAcceptDrops(true);
+  declare_modes();
+  setCentralWidget(new QWidget);
+  auto* column = new QVBoxLayout(centralWidget());
+  column->setContentsMargins(8, 8, 8, 8);
+  column->setSpacing(8);
+  column->addLayout(build_top_bar());
+  column->addWidget(notice_);
+  column->addWidget(pages_, 1);
+  if (!restoreGeometry(settings_.value("geometry").toByteArray())) {
+    resize(first_size.boundedTo(screen()->availableSize()));
+  }
+  connect(&document_, &Document::changed, this,
+          [this](Document::Change change) { show_document(change); });
+  connect(&document_, &Document::refused, this, [this](const QString& cause) { complain(cause); });
+  show_document(Document::Change::opened);
+  centralWidget()->setFocus();
+  if (settings_.status() == QSettings::FormatError) {
+    complain(QString("The settings in %1 are damaged, so some are back to their defaults.")
+                 .arg(settings_.fileName()));
+  }
+}
+
+// The modes refer to the document, so they go first.
+MainWindow::~MainWindow() {
+  for (QObject* part : findChildren<QObject*>()) part->blockSignals(true);
+  delete takeCentralWidget();
+}
+
+void MainWindow::declare_modes() {
+  modes_.push_back({"Live", [this] {
+                      auto* live = new LiveMode(document_);
+                      bool is_number = false;
+                      const int speed = settings_.value("speed").toInt(&is_number);
+                      live->speed().setValue(is_number ? speed : usual_speed);
+                      connect(&live->speed(), &QSlider::valueChanged, this,
+                              [this](int now) { settings_.setValue("speed", now); });
+                      return live;
+                    }});
+  modes_.push_back({"Step", [this] { return new StepMode(document_); }});
+  modes_.push_back({"Explore", [this] {
+                      auto* explore = new ExploreMode(document_);
+                      connect(explore, &ExploreMode::wants_steps, this,
+                              [this](const engine::Schedule& schedule) {
+                                switch_to("Step");
+                                static_cast<StepMode*>(current_)->follow(schedule);
+                              });
+                      return explore;
+                    }});
+}
+
+QLayout* MainWindow::build_top_bar() {
+  auto* bar = tight<QHBoxLayout>();
+  bar->addWidget(plain_label("Ringside", "brand"));
+  scenarios_->setObjectName("scenarios");
+  scenarios_->setMinimumWidth(162);
+  scenarios_->view()->setMinimumWidth(470);
+  fill_scenarios();
+  connect(scenarios_, &QComboBox::activated, this, [this] {
+    const QString name = scenarios_->currentData().toString();
+    show_title();
+    if (!name.isEmpty()) open(name);
+  });
+  bar->addWidget(scenarios_);
+  bar->addSpacing(4);
+  for (int i = 0; const ModeSlot& slot : modes_) {
+    const QKeySequence key(QString("Ctrl+%1").arg(i + 1));
+    QPushButton* tab = button(slot.name, key.toString(QKeySequence::NativeText));
+    tab->setCheckable(true);
+    tab->setMinimumWidth(66);
+    tabs_->addButton(tab, i++);
+    connect(tab, &QPushButton::clicked, this, [this, name = slot.name] { switch_to(name); });
+    addAction(slot.name + " mode", key, tab, &QPushButton::click);
+    bar->addWidget(tab);
+  }
+  bar->addSpacing(14);
+  bar->addLayout(controls_);
+  bar->addStretch();
+  auto* more = new QToolButton;
+  more->setText("Menu");
+  more->setShortcut(Qt::Key_F10);
+  more->setPopupMode(QToolButton::InstantPopup);
+  more->setMenu(build_menu());
+  bar->addWidget(more);
+  return bar;
+}
+
+QMenu* MainWindow::build_menu() {
+  auto* menu = new QMenu(this);
+  menu->addAction("Open…", QKeySequence::Open, this, [this] {
+    const QString path = QFileDialog::getOpenFileName(this, "Open", {}, scenario_filter);
+    if (!path.isEmpty()) open(path);
+  });
+  menu->addAction("Save as…", QKeySequence::Save, this, [this] { ask_and_save(); });
+  menu->addAction("Export a picture…", QKeySequence("Ctrl+E"), this, [this] {
+    const QString path = QFileDialog::getSaveFileName(this, "Export a picture", "ringside.png",
+                                                      "Pictures (*.png *.svg *.pdf)");
+    if (!path.isEmpty()) export_picture(path);
+  });
+  menu->addSeparator();
+  menu->addAction("Light or dark", QKeySequence("Ctrl+T"), this, [this] {
+    const bool to_light = Theme::current().is_dark;
+    (to_light ? Theme::light() : Theme::dark()).apply();
+    settings_.setValue("theme", to_light ? "light" : "dark");
+  });
+  menu->addAction("Keys", Qt::Key_F1, this, [this] { show_keys(); });
+  menu->addSeparator();
+  menu->addAction("Quit", QKeySequence("Ctrl+Q"), this, &QWidget::close);
+  addActions(menu->actions());
+  return menu;
+}
+
+void MainWindow::fill_scenarios() {
+  const scenario::Structure* group = nullptr;
+  for (const std::string& name : scenario::built_in_names()) {
+    const scenario::Scenario each = scenario::load_scenario(name);
+    if (each.flaw != nullptr && std::exchange(group, each.structure) != each.structure) {
+      scenarios_->insertSeparator(scenarios_->count());
+    }
+    scenarios_->addItem(each.flaw == nullptr ? qt(each.title) : qt(name) + ": " + qt(each.title),
+                        qt(name));
+  }
+}
+
+void MainWindow::show_title() {
+  const scenario::Scenario& scenario = document_.scenario();
+  // Qt would take "[*]" in a title for its own placeholder.
+  setWindowTitle(qt(scenario.title).replace("[*]", "[*][*]") + " – Ringside");
+  scenarios_->setPlaceholderText(qt(scenario.title));
+  scenarios_->setCurrentIndex(-1);
+  scenarios_->setToolTip(plain_tooltip(qt(scenario.title) + "\n" + qt(scenario.description)));
+}
+
+void MainWindow::show_document(Document::Change change) {
+  notice_->dismiss();
+  if (change != Document::Change::opened) return;
+  show_title();
+  const scenario::Scenario& scenario = document_.scenario();
+  // A saved run is for stepping through, and scripts are over in a moment on real threads.
+  const bool wants_step = !scenario.schedule.empty() || scenario.has_scripts();
+  if (current_ == nullptr || !scenario.schedule.empty() ||
+      current_->objectName() == (wants_step ? "Live" : "Step")) {
+    switch_to(wants_step ? "Step" : "Live");
+  }
+}
+
+void MainWindow::switch_to(const QString& mode_name) {
+  const auto slot = std::ranges::find(modes_, mode_name, &ModeSlot::name);
+  if (slot->made == nullptr) {
+    slot->made = slot->make();
+    pages_->addWidget(slot->made);
+    controls_->addWidget(slot->made->controls());
+    connect(slot->made, &Mode::wants_mode, this, &MainWindow::switch_to);
+  }
+  if (current_ != nullptr && current_ != slot->made) {
+    current_->set_active(false);
+    current_->controls()->hide();
+  }
+  current_ = slot->made;
+  tabs_->button(static_cast<int>(slot - modes_.begin()))->setChecked(true);
+  pages_->setCurrentWidget(current_);
+  current_->controls()->show();
+  current_->setFocus();
+  current_->set_active(true);
+}
+
+void MainWindow::complain(const QString& cause) {
+  notice_->say(Banner::Kind::bad, cause, {{"Dismiss", [this] { notice_->dismiss(); }}});
+}
+
+bool MainWindow::attempt(const std::function<void()>& action) {
+  try {
+    action();
+    return true;
+  } catch (const scenario::BadInput& error) {
+    complain(error.what());
+    return false;
+  }
+}
+
+void MainWindow::open(const QString& name_or_path) {
+  attempt([&] {
+    scenario::Scenario loaded = scenario::load_scenario(local(name_or_path));
+    if (may_discard()) document_.open(std::move(loaded));
+  });
+}
+
+bool MainWindow::save(const QString& path) {
+  return attempt([&] {
+    save_file(local(path), to_toml(current_->scenario_to_save()));
+    document_.mark_saved();
+    notice_->dismiss();
+  });
+}
+
+void MainWindow::export_picture(const QString& path) {
+  const FramePointer frame = current_->frame();
+  if (!frame) return complain("There is no picture to export yet.");
+  attempt([&] {
+    Poster{document_.scenario(), exported_size, Theme::current()}.save(local(path), *frame);
+  });
+}
+
+bool MainWindow::ask_and_save() {
+  const QString path = QFileDialog::getSaveFileName(this, "Save as", "run.toml", scenario_filter);
+  return !path.isEmpty() && save(path);
+}
+
+bool MainWindow::may_discard() {
+  if (!document_.is_unsaved()) return true;
+  const auto answer =
+      QMessageBox::question(this, "Ringside", "Save the scripts that you have edited?",
+                            QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel);
+  return answer == QMessageBox::Discard || (answer == QMessageBox::Save && ask_and_save());
+}
+
+void MainWindow::show_keys() {
+  QString rows;
+  for (const QAction* action : current_->actions() + actions()) {
+    if (action->text().isEmpty()) continue;
+    rows += QString("<tr><td><b>%1</b>&nbsp;&nbsp;</td><td>%2</td></tr>")
+                .arg(action->shortcut().toString(QKeySequence::NativeText).toHtmlEscaped(),
+                     action->text());
+  }
+  QMessageBox::about(this, "Keys in " + current_->objectName() + " mode",
+                     "<table>" + rows + "</table>");
+}
+
+void MainWindow::closeEvent(QCloseEvent* event) {
+  if (!may_discard()) return event->ignore();
+  settings_.setValue("geometry", saveGeometry());
+  remember_scenario(settings_, document_.scenario());
+}
+
+void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
+  if (event->mimeData()->urls().value(0).isLocalFile()) event->acceptProposedAction();
+}
+
+void MainWindow::dropEvent(QDropEvent* event) {
+  open(event->mimeData()->urls().value(0).toLocalFile());
+}
+
+}  // namespace ringside::ui

@@ -1,0 +1,70 @@
+#pragma once
+
+#include <QButtonGroup>
+#include <QMainWindow>
+#include <QSettings>
+#include <QStackedWidget>
+#include <functional>
+#include <optional>
+#include <vector>
+
+#include "ui/document.hpp"
+#include "ui/modes/mode.hpp"
+
+namespace ringside::ui {
+
+/// The top bar, and under it whichever mode is on view.
+class MainWindow final : public QMainWindow {
+  Q_OBJECT
+
+ public:
+  /// With no scenario given, it opens the one that was open last.
+  MainWindow(QSettings& settings, std::optional<scenario::Scenario> given);
+  ~MainWindow() override;
+
+  [[nodiscard]] Document& document() { return document_; }
+  [[nodiscard]] Banner& notice() const { return *notice_; }
+  [[nodiscard]] Mode& mode() const { return *current_; }
+
+  // An error in any of these shows in the notice, and leaves the present run alone.
+  void open(const QString& name_or_path);
+  bool save(const QString& path);
+  void export_picture(const QString& path);
+
+  void switch_to(const QString& mode_name);
+
+ private:
+  struct ModeSlot {
+    QString name;
+    std::function<Mode*()> make;
+    Mode* made = nullptr;  // when it is first wanted, to keep the start quick
+  };
+
+  void closeEvent(QCloseEvent* event) override;
+  void dragEnterEvent(QDragEnterEvent* event) override;
+  void dropEvent(QDropEvent* event) override;
+
+  void declare_modes();
+  QLayout* build_top_bar();
+  QMenu* build_menu();
+  void fill_scenarios();
+  void show_title();
+  void complain(const QString& cause);
+  void show_document(Document::Change change);
+  bool attempt(const std::function<void()>& action);
+  bool ask_and_save();
+  bool may_discard();
+  void show_keys();
+
+  QSettings& settings_;
+  Document document_;
+  std::vector<ModeSlot> modes_;
+  Mode* current_ = nullptr;
+  Dropdown* scenarios_ = new Dropdown("Scenario");
+  QButtonGroup* tabs_ = new QButtonGroup(this);
+  QHBoxLayout* controls_ = tight<QHBoxLayout>();
+  QStackedWidget* pages_ = new QStackedWidget;
+  Banner* notice_ = new Banner;
+};
+
+}  // namespace ringside::ui

@@ -1,0 +1,15 @@
+/// What the program remembers between launches.
+#pragma once
+
+#include <QSettings>
+
+#include "scenario/scenario.hpp"
+
+namespace ringside::ui {
+
+/// The last scenario of roles, with its settings, or else the first built-in one. So a plain launch
+/// always shows something running.
+[[nodiscard]] scenario::Scenario remembered_scenario(const QSettings& settings);
+void remember_scenario(QSettings& settings, const scenario::Scenario& scenario);
+
+}  // namespace ringside::ui

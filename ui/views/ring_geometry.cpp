@@ -1,0 +1,73 @@
+#include "ui/views/ring_geometry.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+
+namespace ringside::ui {
+
+namespace {
+
+constexpr double full_turn = 2 * std::numbers::pi;
+constexpr double room_for_pins = 36;
+
+}  // namespace
+
+RingGeometry::RingGeometry(QSizeF size, std::uint64_t ring_capacity)
+    : capacity(ring_capacity),
+      strip(0, size.height() - 66, size.width(), 46),
+      legend(0, size.height() - 18, size.width(), 18) {
+  const double side_width = std::clamp(size.width() * 0.3, 150.0, 220.0);
+  side = {size.width() - side_width, 4, side_width, strip.top() - 8};
+  const QRectF room(0, 0, side.left() - 8, strip.top());
+  centre = room.center();
+  outer = std::max(30.0, std::min(room.width() - 40, room.height()) / 2 - room_for_pins);
+  inner = outer * 0.74;
+}
+
+double RingGeometry::turn_of(std::uint64_t offset, double into) const {
+  return (static_cast<double>(offset % capacity) + into) / static_cast<double>(capacity);
+}
+
+QPointF RingGeometry::point(double turn, double radius) const {
+  return centre + radius * QPointF(std::sin(turn * full_turn), -std::cos(turn * full_turn));
+}
+
+QPainterPath RingGeometry::sector(std::uint64_t offset, std::uint64_t bytes) const {
+  return sector(offset, bytes, inner, outer);
+}
+
+QPainterPath RingGeometry::sector(std::uint64_t offset, std::uint64_t bytes, double from_radius,
+                                  double to_radius) const {
+  const auto circle = [this](double radius) {
+    return QRectF(centre - QPointF(radius, radius), centre + QPointF(radius, radius));
+  };
+  // Qt's angles are in degrees, anticlockwise from three o'clock.
+  const double begin = 90 - 360 * turn_of(offset, 0);
+  const double sweep =
+      -360 * std::min(1.0, static_cast<double>(bytes) / static_cast<double>(capacity));
+  QPainterPath path;
+  path.arcMoveTo(circle(to_radius), begin);
+  path.arcTo(circle(to_radius), begin, sweep);
+  path.arcTo(circle(from_radius), begin + sweep, -sweep);
+  path.closeSubpath();
+  return path;
+}
+
+double RingGeometry::byte_width() const {
+  return full_turn * middle() / static_cast<double>(capacity);
+}
+
+std::optional<std::uint64_t> RingGeometry::index_at(QPointF where) const {
+  const QPointF from_centre = where - centre;
+  const double radius = std::hypot(from_centre.x(), from_centre.y());
+  if (radius < inner || radius > outer) return std::nullopt;
+  const double turn = std::fmod(std::atan2(from_centre.x(), -from_centre.y()) / full_turn + 1, 1);
+  return std::min(capacity - 1, static_cast<std::uint64_t>(turn * static_cast<double>(capacity)));
+}
+
+std::uint64_t RingGeometry::strip_cells() const {
+  return static_cast<std::uint64_t>(std::max(1.0, strip.width() / cell_width));
+}
+
+}  // namespace ringside::ui

@@ -1,0 +1,27 @@
+#include "ui/views/view.hpp"
+
+#include <algorithm>
+#include <map>
+
+#include "ui/views/notify_view.hpp"
+#include "ui/views/ring_view.hpp"
+#include "ui/views/window_view.hpp"
+
+namespace ringside::ui {
+
+std::unique_ptr<View> make_view(const scenario::Structure& structure) {
+  static const std::map<std::string_view, std::function<std::unique_ptr<View>()>> makers{
+      {"ring", std::make_unique<RingView>},
+      {"window", std::make_unique<WindowView>},
+      {"notify", std::make_unique<NotifyView>},
+  };
+  return makers.at(structure.name)();
+}
+
+double zoom_for(QSizeF size) {
+  const double fit = std::min(size.width() / 640, size.height() / 380);
+  // A little below that size it is laid out more tightly, and only then made smaller.
+  return std::max(0.05, fit >= 1 ? fit : std::min({1.0, size.width() / 480, size.height() / 320}));
+}
+
+}  // namespace ringside::ui

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <QSizeF>
+#include <memory>
+
+#include "scenario/frame.hpp"
+#include "scenario/structure.hpp"
+#include "ui/views/canvas.hpp"
+
+namespace ringside::ui {
+
+/// Paints a snapshot of one kind of structure, on the screen or in a file.
+/// All that it keeps is which part of a large structure the user has turned to.
+class View {
+ public:
+  virtual ~View() = default;
+
+  virtual void paint(Canvas& canvas, QSizeF size, const scenario::Frame& frame) const = 0;
+  /// A few words for the corner of its card.
+  [[nodiscard]] virtual QString caption(const scenario::Frame& frame) const = 0;
+  /// The part that it has room to show.
+  [[nodiscard]] virtual scenario::Viewport viewport(QSizeF size) const = 0;
+
+  virtual void scroll(int /*notches*/, const scenario::Frame& /*frame*/) {}
+  virtual void click(QPointF /*point*/, QSizeF /*size*/, const scenario::Frame& /*frame*/) {}
+  /// Goes back to following the action.
+  void follow() { first_.reset(); }
+
+ protected:
+  std::optional<std::uint64_t> first_;
+};
+
+[[nodiscard]] std::unique_ptr<View> make_view(const scenario::Structure& structure);
+
+/// Views are laid out for about 640 by 380. In more room all of it grows, the type included.
+[[nodiscard]] double zoom_for(QSizeF size);
+
+}  // namespace ringside::ui

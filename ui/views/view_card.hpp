@@ -1,0 +1,57 @@
+#pragma once
+
+#include <memory>
+
+#include "ui/panels/card.hpp"
+#include "ui/views/view.hpp"
+
+namespace ringside::ui {
+
+using FramePointer = std::shared_ptr<const scenario::Frame>;
+
+/// Shows frames through a View, with its tooltips, and passes it clicks and scrolling.
+class ViewSurface final : public QWidget {
+  Q_OBJECT
+
+ public:
+  ViewSurface();
+
+  void set_structure(const scenario::Structure& structure);
+  void show_frame(FramePointer frame);
+  [[nodiscard]] scenario::Viewport viewport() const;
+  [[nodiscard]] QString caption() const;
+  /// What the part of the picture at this point is.
+  [[nodiscard]] QString hint_at(QPoint point) const;
+
+ Q_SIGNALS:
+  void viewport_changed();
+
+ private:
+  bool event(QEvent* event) override;
+  void paintEvent(QPaintEvent* event) override;
+  void resizeEvent(QResizeEvent* event) override;
+  void wheelEvent(QWheelEvent* event) override;
+  void keyPressEvent(QKeyEvent* event) override;
+  void mousePressEvent(QMouseEvent* event) override;
+  void mouseMoveEvent(QMouseEvent* event) override;
+
+  void paint(QPainter& painter, std::vector<Hint>* hints) const;
+  void scroll_by(int notches);
+  [[nodiscard]] double zoom() const { return zoom_for(size()); }
+
+  std::unique_ptr<View> view_;
+  FramePointer frame_;
+};
+
+/// A surface in a card, under the structure's name and its caption.
+class ViewCard final : public Card {
+ public:
+  ViewCard();
+
+  void set_structure(const scenario::Structure& structure);
+  void show_frame(FramePointer frame);
+
+  ViewSurface* const surface;
+};
+
+}  // namespace ringside::ui
