@@ -16,7 +16,10 @@ enum class Exit : std::uint8_t { fine = 0, violation = 1, bad_input = 2, incompl
 struct Arguments {
   std::string scenario;
   std::vector<std::string> overrides;
+  std::vector<std::string> sweeps;
+  std::size_t repeats = 5;
   bool json = false;
+  bool csv = false;
   std::optional<double> seconds;
   std::string save;
   std::string out;
@@ -34,6 +37,7 @@ Exit list(const Arguments& arguments);
 Exit run(const Arguments& arguments);
 Exit explore(const Arguments& arguments);
 Exit replay(const Arguments& arguments);
+Exit measure(const Arguments& arguments);
 Exit render(const Arguments& arguments);
 
 }  // namespace ringside::app

@@ -41,6 +41,20 @@ class CommandLine {
     takes_scenario(replay);
     takes_json(replay);
 
+    CLI::App& measure = add("measure", "Time the library as parameters vary", app::measure);
+    takes_scenario(measure);
+    measure
+        .add_option("--sweep", arguments_.sweeps,
+                    "Values to try (default: each variant by 1, 2 and 4 threads)")
+        ->type_name("KEY=1,2,4")
+        ->allow_extra_args(false);
+    measure.add_option("--repeats", arguments_.repeats, "Trials of each point")
+        ->check(CLI::Range(1, 1000))
+        ->capture_default_str();
+    takes_seconds(measure, "For each point, over all its trials (default 0.1 a trial)");
+    takes_json(measure);
+    measure.add_flag("--csv", arguments_.csv, "Print CSV")->excludes("--json");
+
     CLI::App& render = add("render", "Draw a scenario or a saved run", app::render);
     takes_scenario(render);
     render.add_option("--out", arguments_.out, "A .png, .svg or .pdf")

@@ -35,6 +35,9 @@ struct Observed {
   using Mutex = SpinLock;
   using Parking = ObservedParking;
 
+  /// No step: it matters only where loads can be stale.
+  static void fence() { Native::fence(); }
+
   using ThreadId = engine::ThreadId;
   static ThreadId this_thread() { return observer().id(); }
 

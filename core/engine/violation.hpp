@@ -17,6 +17,12 @@ struct Violation {
   std::source_location where{};  ///< That thread's last step.
   /// Wrong, but no user has been harmed yet. A search prefers a run that shows the harm.
   bool latent = false;
+
+  /// For one found just after this step. Unless it has a place, that is the step's variable.
+  void follows(const Access& step) {
+    where = step.where;
+    place = place.value_or(step.label);
+  }
 };
 
 using Verdict = std::optional<Violation>;

@@ -16,6 +16,7 @@
 #include <ringside/sync/label.hpp>
 #include <ringside/sync/locks.hpp>
 #include <ringside/sync/parking.hpp>
+#include <ringside/sync/prefetch.hpp>
 #include <ringside/sync/storage.hpp>
 #include <span>
 #include <thread>
@@ -55,6 +56,9 @@ struct Native {
   using SharedLock = native::SharedLock;
   using Mutex = native::Mutex;
   using Parking = native::Parking;
+
+  /// Keeps this thread's earlier stores ahead of its later loads.
+  static void fence() { std::atomic_thread_fence(std::memory_order_seq_cst); }
 
   /// `ThreadId{}` is nobody.
   using ThreadId = std::thread::id;

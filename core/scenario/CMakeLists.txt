@@ -1,3 +1,4 @@
+find_package(nlohmann_json REQUIRED)
 find_package(tomlplusplus REQUIRED)
 
 file(GLOB_RECURSE embedded CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
@@ -14,4 +15,5 @@ add_custom_command(
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_library(ringside_scenario STATIC ${sources} embedded.cpp)
 set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/embedded.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
-target_link_libraries(ringside_scenario PUBLIC ringside_engine PRIVATE tomlplusplus::tomlplusplus)
+target_link_libraries(ringside_scenario PUBLIC ringside_engine PRIVATE tomlplusplus::tomlplusplus
+                      nlohmann_json::nlohmann_json)

@@ -36,8 +36,7 @@ std::vector<std::string> built_in_names() {
   return names;
 }
 
-Scenario load_scenario(const std::string& name_or_path, const std::vector<std::string>& overrides) {
-  Scenario scenario = open(name_or_path);
+void apply_overrides(Scenario& scenario, const std::vector<std::string>& overrides) {
   for (const std::string& setting : overrides) {
     const auto equals = setting.find('=');
     if (equals == std::string::npos) {
@@ -46,6 +45,11 @@ Scenario load_scenario(const std::string& name_or_path, const std::vector<std::s
     scenario.set(setting.substr(0, equals), setting.substr(equals + 1), "--set");
   }
   scenario.check();
+}
+
+Scenario load_scenario(const std::string& name_or_path, const std::vector<std::string>& overrides) {
+  Scenario scenario = open(name_or_path);
+  apply_overrides(scenario, overrides);
   return scenario;
 }
 

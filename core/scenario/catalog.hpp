@@ -10,6 +10,9 @@ namespace ringside::scenario {
 /// Each structure's live scenario, and then one for each flaw.
 [[nodiscard]] std::vector<std::string> built_in_names();
 
+/// Each is `KEY=VALUE`. The scenario is then checked. Throws BadInput.
+void apply_overrides(Scenario& scenario, const std::vector<std::string>& overrides);
+
 /// A built-in scenario or a file, with `KEY=VALUE` overrides, checked. Throws BadInput.
 [[nodiscard]] Scenario load_scenario(const std::string& name_or_path,
                                      const std::vector<std::string>& overrides = {});

@@ -22,7 +22,8 @@ Structure with_seed(Structure structure) {
                                   .label = "Seed",
                                   .help = "Seeds the threads' random choices.",
                                   .initial = 1,
-                                  .max = INT64_MAX});
+                                  .max = INT64_MAX,
+                                  .is_measured = false});
   return structure;
 }
 

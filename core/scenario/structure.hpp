@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "engine/live/orders.hpp"
+#include "scenario/measure/trial.hpp"
 #include "scenario/script.hpp"
 
 namespace ringside::scenario {
@@ -33,6 +34,7 @@ struct Parameter {
   std::string_view at_least{};   ///< Another parameter, which this may not be below.
   std::string_view lifted_by{};  ///< A flaw that raises `max` to `lifted_max`.
   std::int64_t lifted_max = 0;
+  bool is_measured = true;  ///< Whether the timed workload heeds it.
 };
 
 /// An endless workload.
@@ -71,6 +73,18 @@ struct Trouble {
   std::function<std::int64_t(std::int64_t)> new_value{};
 };
 
+enum class Contender : std::uint8_t { library, mutex };
+/// Runs for about this long, and checks its results.
+using Workload = std::function<Timing(std::chrono::nanoseconds)>;
+
+struct Measuring {
+  std::string_view variant;        ///< The parameter whose choices are compared.
+  std::string_view unit;           ///< What an operation is, in the plural.
+  std::vector<std::string> roomy;  ///< Settings that suit speed, and not a picture.
+  /// Throws BadInput for settings that cannot be timed.
+  std::function<Workload(const Scenario&, Contender)> workload;
+};
+
 struct Structure {
   std::string_view name;
   std::string_view title;
@@ -84,6 +98,8 @@ struct Structure {
   std::string_view rates_title;
   std::vector<std::string_view> rates;  ///< Counters to chart. The last is the bad news.
   std::string_view gauges_title;
+
+  Measuring measuring;
 
   /// Checks what the parameters' ranges and the operations' forms cannot. Throws BadInput.
   std::function<void(Scenario&)> check;

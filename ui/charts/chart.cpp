@@ -187,7 +187,7 @@ class Chart::Plot final : public QChartView {
     std::optional<std::pair<int, int>> nearest;
     double least = reach_of_a_click;
     for (int c = 0; const Curve& curve : owner_.curves_) {
-      for (int i = 0; i < curve.spread.size(); ++i) {
+      for (int i = 0; curve.opens && i < curve.spread.size(); ++i) {
         const double distance = QLineF(position, position_of(curve.points[i])).length();
         if (distance < least) nearest = {c, i};
         least = std::min(least, distance);

@@ -17,6 +17,7 @@ struct Curve {
   Qt::PenStyle style = Qt::SolidLine;
   /// For each point, the least and the most that was seen. If there are any, the points are marked.
   QList<std::pair<double, double>> spread{};
+  bool opens = true;  ///< Whether a marked point can be clicked.
 };
 
 /// A line chart. It is the only user of Qt Charts, so that nothing else depends on that module.

@@ -1,5 +1,8 @@
 #include "ui/modes/mode.hpp"
 
+#include "scenario/bad_input.hpp"
+#include "ui/files/poster.hpp"
+
 namespace ringside::ui {
 
 Mode::Mode(const QString& name, Document& document)
@@ -18,6 +21,12 @@ void Mode::set_active(bool active) {
   if (!active) return suspend();
   if (const auto change = std::exchange(missed_, std::nullopt)) reload(*change);
   resume();
+}
+
+void Mode::export_to(const std::string& path) {
+  constexpr QSize size(1920, 1080);
+  if (!frame()) throw scenario::BadInput(path, "there is no picture to export yet");
+  Poster{document_.scenario(), size, Theme::current()}.save(path, *frame());
 }
 
 void Mode::set_content(QWidget* content) {

@@ -6,7 +6,6 @@
 #include <optional>
 
 #include "ui/document.hpp"
-#include "ui/files/poster.hpp"
 #include "ui/panels/banner.hpp"
 #include "ui/views/view_card.hpp"
 
@@ -26,10 +25,16 @@ class Mode : public QWidget {
   void set_active(bool active);
   /// What "Save" saves.
   [[nodiscard]] virtual scenario::Scenario scenario_to_save() const { return document_.scenario(); }
-  /// What "Export a picture" draws. Null if there is nothing yet.
+  /// Null if there is nothing to show yet.
   [[nodiscard]] virtual FramePointer frame() const { return nullptr; }
 
+  /// Unless overridden, a picture of the frame. Throws BadInput.
+  virtual void export_to(const std::string& path);
+  [[nodiscard]] virtual QString export_filter() const { return "Pictures (*.png *.svg *.pdf)"; }
+
  Q_SIGNALS:
+  void wants_export();
+  void wants_live(const ringside::scenario::Scenario& scenario);
   void wants_mode(const QString& name);
 
  protected:

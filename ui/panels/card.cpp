@@ -64,7 +64,8 @@ void clear(QLayout& layout) {
     if (item->layout() != nullptr) clear(*item->layout());
     if (QWidget* widget = item->widget()) {
       // Hiding takes the focus away, which an editor would report as an edit.
-      for (QObject* part : widget->findChildren<QObject*>() << widget) part->blockSignals(true);
+      widget->blockSignals(true);
+      for (QObject* part : widget->findChildren<QObject*>()) part->blockSignals(true);
       widget->hide();
       widget->deleteLater();
     }

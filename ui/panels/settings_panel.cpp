@@ -54,7 +54,10 @@ void SettingsPanel::rebuild() {
       add_row("Flaw", "Replaces one step of the library with a wrong one.", flaw_choice());
     for (const Parameter& parameter : structure.parameters) {
       const bool counts_threads = structure.role_counted_by(parameter.name) != nullptr;
-      if (counts_threads != (shows_ == Shows::thread_counts)) continue;
+      const bool is_fixed = parameter.is_measured && parameter.name != structure.measuring.variant;
+      if (shows_ == Shows::measured ? !is_fixed
+                                    : counts_threads != (shows_ == Shows::thread_counts))
+        continue;
       add_row(qt(parameter.label), qt(parameter.help),
               parameter.choices.empty() ? number_for(parameter) : choice_for(parameter));
     }

@@ -14,7 +14,7 @@ namespace ringside::ui {
 /// parameter.
 class SettingsPanel final : public QWidget {
  public:
-  enum class Shows : std::uint8_t { thread_counts, the_rest };
+  enum class Shows : std::uint8_t { thread_counts, the_rest, measured };
 
   SettingsPanel(Document& document, Shows shows);
 

@@ -14,6 +14,7 @@
 #include "ui/files/save.hpp"
 #include "ui/modes/explore_mode.hpp"
 #include "ui/modes/live_mode.hpp"
+#include "ui/modes/measure_mode.hpp"
 #include "ui/modes/step_mode.hpp"
 #include "ui/shell/remembered.hpp"
 #include "ui/text.hpp"
@@ -23,7 +24,6 @@ namespace ringside::ui {
 namespace {
 
 constexpr QSize first_size(1440, 860);
-constexpr QSize exported_size(1920, 1080);
 constexpr auto scenario_filter = "Scenarios and saved runs (*.toml);;All files (*)";
 
 std::string local(const QString& path) { return QFile::encodeName(path).toStdString(); }
@@ -48,6 +48,7 @@ MainWindow::MainWindow(QSettings& settings, std::optional<scenario::Scenario> gi
   connect(&document_, &Document::changed, this,
           [this](Document::Change change) { show_document(change); });
   connect(&document_, &Document::refused, this, [this](const QString& cause) { complain(cause); });
+  connect(&document_, &Document::wants_open, this, &MainWindow::open);
   show_document(Document::Change::opened);
   centralWidget()->setFocus();
   if (settings_.status() == QSettings::FormatError) {
@@ -82,6 +83,7 @@ void MainWindow::declare_modes() {
                               });
                       return explore;
                     }});
+  modes_.push_back({"Measure", [this] { return new MeasureMode(document_); }});
 }
 
 QLayout* MainWindow::build_top_bar() {
@@ -127,11 +129,7 @@ QMenu* MainWindow::build_menu() {
     if (!path.isEmpty()) open(path);
   });
   menu->addAction("Save as…", QKeySequence::Save, this, [this] { ask_and_save(); });
-  menu->addAction("Export a picture…", QKeySequence("Ctrl+E"), this, [this] {
-    const QString path = QFileDialog::getSaveFileName(this, "Export a picture", "ringside.png",
-                                                      "Pictures (*.png *.svg *.pdf)");
-    if (!path.isEmpty()) export_picture(path);
-  });
+  menu->addAction("Export…", QKeySequence("Ctrl+E"), this, [this] { ask_and_export(); });
   menu->addSeparator();
   menu->addAction("Light or dark", QKeySequence("Ctrl+T"), this, [this] {
     const bool to_light = Theme::current().is_dark;
@@ -185,6 +183,12 @@ void MainWindow::switch_to(const QString& mode_name) {
     slot->made = slot->make();
     pages_->addWidget(slot->made);
     controls_->addWidget(slot->made->controls());
+    connect(slot->made, &Mode::wants_export, this, [this] { ask_and_export(); });
+    connect(slot->made, &Mode::wants_live, this, [this](scenario::Scenario scenario) {
+      if (!may_discard()) return;
+      document_.open(std::move(scenario));
+      switch_to("Live");
+    });
     connect(slot->made, &Mode::wants_mode, this, &MainWindow::switch_to);
   }
   if (current_ != nullptr && current_ != slot->made) {
@@ -228,12 +232,14 @@ bool MainWindow::save(const QString& path) {
   });
 }
 
-void MainWindow::export_picture(const QString& path) {
-  const FramePointer frame = current_->frame();
-  if (!frame) return complain("There is no picture to export yet.");
-  attempt([&] {
-    Poster{document_.scenario(), exported_size, Theme::current()}.save(local(path), *frame);
-  });
+void MainWindow::export_to(const QString& path) {
+  attempt([&] { current_->export_to(local(path)); });
+}
+
+void MainWindow::ask_and_export() {
+  const QString path =
+      QFileDialog::getSaveFileName(this, "Export", "ringside.png", current_->export_filter());
+  if (!path.isEmpty()) export_to(path);
 }
 
 bool MainWindow::ask_and_save() {

@@ -29,7 +29,7 @@ class MainWindow final : public QMainWindow {
   // An error in any of these shows in the notice, and leaves the present run alone.
   void open(const QString& name_or_path);
   bool save(const QString& path);
-  void export_picture(const QString& path);
+  void export_to(const QString& path);
 
   void switch_to(const QString& mode_name);
 
@@ -53,6 +53,7 @@ class MainWindow final : public QMainWindow {
   void show_document(Document::Change change);
   bool attempt(const std::function<void()>& action);
   bool ask_and_save();
+  void ask_and_export();
   bool may_discard();
   void show_keys();
 

@@ -197,7 +197,7 @@ void Worker::note(Tone tone, std::string text) {
 void Worker::fail(Violation violation) {
   if (abandoned_) return;
   violation.thread = id();
-  if (last_step_ && watched()) violation.where = last_step_->step.access.where;
+  if (last_step_ && watched()) violation.follows(last_step_->step.access);
   on_violation_(std::move(violation));
   Lock lock(mutex_);
   next_.reset();

@@ -89,7 +89,7 @@ class Execution::Thread final : public Observer {
   void after(const Access& access) override {
     if (abandoned_) return;
     execution_.taken_.step.access = access;
-    last_where_ = access.where;
+    last_ = access;
     touch(access);
   }
 
@@ -119,7 +119,7 @@ class Execution::Thread final : public Observer {
   void fail(Violation violation) override {
     if (abandoned_) return;
     violation.thread = id();
-    violation.where = last_where_;
+    violation.follows(last_);
     if (!execution_.violation_) execution_.violation_ = std::move(violation);
     has_failed_ = true;
     fiber_.suspend();
@@ -136,7 +136,7 @@ class Execution::Thread final : public Observer {
   const Wait* wait_ = nullptr;
   Footprint* rehearsal_ = nullptr;
   std::function<void()> with_next_step_;
-  std::source_location last_where_;
+  Access last_;
   std::uint64_t operations_ = 0;
   bool has_failed_ = false;
   Fiber fiber_{[this] { run(); }};

@@ -55,6 +55,15 @@ class CircularBytes {
             std::as_bytes(std::span(data_, size - before_wrap))};
   }
 
+  /// For a walk that is at `at`, and will go on to `end`: hints at the lines a little way ahead.
+  template <void Hint(const void*)>
+  void look_ahead(Offset at, Offset end) const {
+    constexpr std::size_t distance = 1024;
+    constexpr std::size_t lines = 3;
+    if (end - at < distance + lines * cache_line) return;
+    for (std::size_t i = 0; i < lines; ++i) Hint(&(*this)[at + distance + i * cache_line]);
+  }
+
   /// Returns the offset after the last byte copied.
   Offset copy_in(Offset to, Bytes bytes) const {  // NOLINT(modernize-use-nodiscard)
     const std::size_t begin = index(to);
@@ -92,12 +101,12 @@ struct Record {
 
 /// The bytes that a payload of this size takes: its length, itself and the RC after it.
 [[nodiscard]] constexpr std::uint64_t record_size(std::uint64_t payload) {
-  return (payload < varint::one_byte_limit ? 1 : varint::encode(payload).size) + payload + 1;
+  return varint::size_of(payload) + payload + 1;
 }
 
 /// The record after the RC at `at`. Empty unless it lies whole before the RC at `tail`.
-[[nodiscard]] inline std::optional<Record> record_at(const CircularBytes& bytes, Offset at,
-                                                     Offset tail) {
+[[nodiscard, gnu::always_inline]] inline std::optional<Record> record_at(const CircularBytes& bytes,
+                                                                         Offset at, Offset tail) {
   if (at >= tail) return std::nullopt;
   const std::uint64_t room = std::min<std::uint64_t>(tail - at, bytes.capacity()) - 1;
   const auto length = varint::decode([&](std::size_t i) { return bytes[at + 1 + i]; }, room);

@@ -27,6 +27,7 @@
 #include <span>
 #include <stdexcept>
 #include <string_view>
+#include <utility>
 
 namespace ringside {
 
@@ -55,7 +56,7 @@ class Ring {
     return append(pieces);
   }
   WriteResult write(std::initializer_list<Bytes> pieces) { return write(std::span(pieces)); }
-  WriteResult write(Bytes payload) { return write(std::span(&payload, 1)); }
+  [[gnu::flatten]] WriteResult write(Bytes payload) { return write(std::span(&payload, 1)); }
   WriteResult write(std::string_view text) { return write(std::as_bytes(std::span(text))); }
 
   /// Keeps contents, counts and offsets. Shrinking deletes old records as a write would.
@@ -146,6 +147,7 @@ class Ring {
   Offset scan(Offset goal, Offset enough) {
     Offset at = writer_.head;
     while (at < enough && !self().is_barrier(at)) {
+      bytes_.template look_ahead<will_write>(at, enough);
       const auto record = record_at(bytes_, at, writer_.tail);
       if (!record || (at >= goal && record->next > enough)) break;
       at = record->next;
@@ -177,11 +179,7 @@ class Ring {
   Offset copy_record(std::uint64_t length, std::span<const Bytes> pieces) {
     Offset at = writer_.tail + 1;
     Sync::writes({"record", number(writer_.tail)}, bytes_.slice(at, record_size(length)));
-    const varint::Encoded encoded = varint::encode(length);
-    for (const std::byte byte : encoded.bytes()) {
-      bytes_[at] = std::to_integer<std::uint8_t>(byte);
-      at = at + 1;
-    }
+    varint::encode(length, [&](std::uint8_t byte) { bytes_[std::exchange(at, at + 1)] = byte; });
     for (const Bytes piece : pieces) at = bytes_.copy_in(at, piece);
     bytes_[at] = 0;
     return at;
@@ -261,7 +259,7 @@ class Ring {
   }
 
   template <class Visitor>
-  std::size_t read(Offset& position, Visitor& visit, std::size_t limit) {
+  [[gnu::flatten]] std::size_t read(Offset& position, Visitor& visit, std::size_t limit) {
     const auto reading = lock_.shared();
     const Offset tail = published_tail();
     Offset at = position;
@@ -282,6 +280,7 @@ class Ring {
   }
 
   std::optional<Record> read_record(Offset at, Offset tail) {
+    bytes_.template look_ahead<will_read>(at, tail);
     const auto record = record_at(bytes_, at, tail);
     if (record) Sync::reads({"record", number(at)}, bytes_.slice(at + 1, record->next - at - 1));
     return record;

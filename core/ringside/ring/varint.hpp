@@ -4,11 +4,9 @@
 /// 4, 11, 18 and so on, and a byte below 128 is the last: 239 is EF, 240 is F0 00, 300 is FC 03.
 #pragma once
 
-#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
-#include <span>
 
 namespace ringside::varint {
 
@@ -16,27 +14,23 @@ inline constexpr std::uint64_t one_byte_limit = 240;
 inline constexpr std::uint64_t more_follows = 128;
 inline constexpr std::size_t max_size = 10;
 
-struct Encoded {
-  std::array<std::byte, max_size> storage{};
-  std::size_t size = 0;
-
-  [[nodiscard]] std::span<const std::byte> bytes() const { return {storage.data(), size}; }
-};
-
-[[nodiscard]] constexpr Encoded encode(std::uint64_t value) {
-  Encoded out;
-  const auto put = [&out](std::uint64_t byte) {
-    out.storage[out.size++] = static_cast<std::byte>(byte);
-  };
-  if (value >= one_byte_limit) {
-    put(value | one_byte_limit);
+/// Calls `put(byte)` for each byte.
+template <class Put>
+constexpr void encode(std::uint64_t value, Put put) {
+  if (value >= one_byte_limit) [[unlikely]] {
+    put(static_cast<std::uint8_t>(value | one_byte_limit));
     for (value = (value - one_byte_limit) >> 4; value >= more_follows;
          value = (value - more_follows) >> 7) {
-      put(value | more_follows);
+      put(static_cast<std::uint8_t>(value | more_follows));
     }
   }
-  put(value);
-  return out;
+  put(static_cast<std::uint8_t>(value));
+}
+
+[[nodiscard]] constexpr std::size_t size_of(std::uint64_t value) {
+  std::size_t size = 0;
+  encode(value, [&size](std::uint8_t) { ++size; });
+  return size;
 }
 
 struct Decoded {

@@ -11,7 +11,7 @@ namespace ringside {
 /// little later than it could have.
 class Backoff {
  public:
-  void pause() {
+  [[gnu::noinline]] void pause() {
     if (spinning()) {
       for (int i = 0; i < (4 << round_); ++i) relax();
       ++round_;
@@ -28,12 +28,7 @@ class Backoff {
   /// Whether the next pause keeps the processor.
   [[nodiscard]] bool spinning() const { return round_ < spin_rounds; }
 
- private:
-  static constexpr int spin_rounds = 6;
-  static constexpr int yield_rounds = 32;
-  static constexpr std::chrono::microseconds shortest_nap{50};
-  static constexpr std::chrono::microseconds longest_nap{10'000};
-
+  /// Tells the processor that this is a spin loop.
   static void relax() {
 #if defined(__x86_64__) || defined(__i386__)
     __builtin_ia32_pause();
@@ -42,6 +37,12 @@ class Backoff {
 #endif
   }
 
+ private:
+  static constexpr int spin_rounds = 6;
+  static constexpr int yield_rounds = 32;
+  static constexpr std::chrono::microseconds shortest_nap{50};
+  static constexpr std::chrono::microseconds longest_nap{10'000};
+
   int round_ = 0;
   std::chrono::microseconds slept_{0};
 };
@@ -49,6 +50,8 @@ class Backoff {
 /// Returns once `done()` is true.
 template <class Condition>
 void back_off_until(Condition done) {
+  if (done()) [[likely]]
+    return;
   for (Backoff backoff; !done();) backoff.pause();
 }
 

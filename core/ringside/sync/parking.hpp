@@ -3,6 +3,7 @@
 #include <chrono>
 #include <condition_variable>
 #include <mutex>
+#include <ringside/sync/backoff.hpp>
 #include <ringside/sync/label.hpp>
 #include <stop_token>
 
@@ -28,13 +29,17 @@ class Parking {
   /// Returns whether `woken()` became true before the deadline or a request to stop.
   template <class Condition>
   bool sleep(Label /*unused*/, Condition woken, Deadline deadline, const std::stop_token& stop) {
+    // Waking a sleeper costs far more than these few microseconds.
+    for (Backoff backoff; backoff.spinning(); backoff.pause()) {
+      if (woken()) return true;
+    }
     const std::stop_callback on_stop(stop, [this] { wake(); });
     std::unique_lock lock(mutex_);
     changed_.wait_until(lock, deadline, [&] { return woken() || stop.stop_requested(); });
     return woken();
   }
 
-  void wake() {
+  [[gnu::noinline]] void wake() {
     // Passing through the mutex waits out a sleeper that is between its test and its sleep.
     std::unique_lock(mutex_).unlock();
     changed_.notify_all();

@@ -55,9 +55,9 @@ class WindowBase {
 
   /// Slides out entries until one is empty or `can_slide` refuses it, and returns how many.
   /// It waits for their readers, so the caller must hold no handle.
-  std::size_t move_forward() { return self().slide(Patience::wait); }
+  std::size_t move_forward() { return move(Patience::wait); }
   /// The same, but it stops at an entry that a reader holds.
-  std::size_t try_move_forward() { return self().slide(Patience::give_up); }
+  std::size_t try_move_forward() { return move(Patience::give_up); }
 
   /// The lowest id inside.
   [[nodiscard]] EntryId start() const {
@@ -136,8 +136,20 @@ class WindowBase {
     entry.word.fetch_sub(entry_word::one, std::memory_order_release);
   }
 
+  [[gnu::flatten]] std::size_t move(Patience patience) {
+    // Of two threads that each set an entry and then move, one must see both entries.
+    Sync::fence();
+    return self().slide(patience);
+  }
+
+  /// Ids are mostly used in order, and 12 ahead is the same thread's if 1, 2, 3, 4 or 6 take turns.
+  void look_ahead(EntryId id) {
+    if (sizes_.special >= 256) will_write(&entry_of(id + 12));
+  }
+
   /// A mover looks at an entry as any reader would.
   bool can_slide(EntryId id) {
+    look_ahead(id);
     const Handle value = get(id);
     return value && rules_.can_slide(id, *value);
   }

@@ -27,9 +27,10 @@ class WindowWithStates : public WindowBase<Value, Rules, Sync, Self> {
 
   SetResult set_within(std::size_t size, EntryId id, Value& value) {
     Entry& entry = this->entry_of(id);
+    this->look_ahead(id);
     for (;;) {
       if (!self().in_range(id, size)) return SetResult::out_of_range;
-      if (self().try_lock(entry)) break;
+      if (self().try_lock(entry, 0)) break;
       wait_while_locked(entry, id);
     }
     // The id may have slid out before we had the lock.
@@ -63,12 +64,13 @@ class WindowWithStates : public WindowBase<Value, Rules, Sync, Self> {
   }
 
   /// NULL or USE becomes LOCKED. Fails only if the entry is LOCKED already.
-  bool try_lock(Entry& entry) {
+  /// `dropped` references come off the count in the same step.
+  bool try_lock(Entry& entry, std::uint64_t dropped) {
     auto seen = entry.word.load(std::memory_order_relaxed);
     while (!entry_word::is_locked(seen)) {
+      const auto locked = (seen | entry_word::locked) - dropped * entry_word::one;
       // Acquire pairs with the release of whoever unlocked it last.
-      if (entry.word.compare_exchange_weak(seen, seen | entry_word::locked,
-                                           std::memory_order_acquire)) {
+      if (entry.word.compare_exchange_weak(seen, locked, std::memory_order_acquire)) {
         return true;
       }
     }
@@ -76,8 +78,8 @@ class WindowWithStates : public WindowBase<Value, Rules, Sync, Self> {
   }
 
   /// For a mover.
-  void lock(Entry& entry, EntryId id) {
-    while (!self().try_lock(entry)) {
+  void lock(Entry& entry, EntryId id, std::uint64_t dropped = 0) {
+    while (!self().try_lock(entry, dropped)) {
       Sync::wait_to_retry({"unlocked", number(id)}, [&] { return !is_locked(entry); });
     }
   }
@@ -89,9 +91,10 @@ class WindowWithStates : public WindowBase<Value, Rules, Sync, Self> {
 
   /// Stores USE. With the first value the count goes from 0 to 1, for the window's own reference.
   void unlock_in_use(Entry& entry, bool first_value) {
-    const std::uint64_t gained = first_value ? entry_word::one + entry_word::use : 0;
-    // Its release pairs with try_lock(). seq_cst pairs with pin(): a later get() sees the value.
-    entry.word.fetch_add(gained - entry_word::locked, std::memory_order_seq_cst);
+    if (!first_value) return unlock(entry);
+    // With a count of 0 nobody can pin, so the word is ours. Release pairs with try_lock() and
+    // pin().
+    entry.word.store(entry_word::one | entry_word::use, std::memory_order_release);
   }
 
   /// Stores NULL. The count is 0 and the entry LOCKED, so nobody else can change the word.

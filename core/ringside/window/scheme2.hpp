@@ -76,14 +76,11 @@ class WindowScheme2
 
   void retire(EntryId id) {
     Entry& entry = this->entry_of(id);
-    this->lock(entry, id);
-    // Acquire pairs with unpin(): the readers that have left have finished reading.
-    const auto before = entry.word.fetch_sub(entry_word::one, std::memory_order_acquire);
-    if (entry_word::count(before) != 1) {
-      Sync::wait_until({"readers", number(id)}, [&] {
-        return entry_word::count(entry.word.load(std::memory_order_acquire)) == 0;  // the same
-      });
-    }
+    this->lock(entry, id, 1);  // and give up the window's own reference
+    Sync::wait_until({"readers", number(id)}, [&] {
+      // Acquire pairs with unpin(): the readers have finished with the values.
+      return entry_word::count(entry.word.load(std::memory_order_acquire)) == 0;
+    });
     self().clean(id);
     self().unlock_empty(entry);
   }

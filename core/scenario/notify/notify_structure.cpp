@@ -48,7 +48,8 @@ std::vector<Parameter> parameters() {
        .label = "Slow listeners",
        .help = "How many listeners take 20 steps and a millisecond over each callback.",
        .max = limits::threads_in_role,
-       .change = Change::while_running},
+       .change = Change::while_running,
+       .is_measured = false},
   };
 }
 
@@ -224,6 +225,7 @@ Structure notify_structure() {
           .rates_title = "Events per second",
           .rates = {"pushed", "delivered", "refused"},
           .gauges_title = "The listeners' lag, events",
+          .measuring = {"strategy", "events", {"capacity=65536"}, notify_workload},
           .check = check,
           .make_world =
               [](const Scenario& scenario) {

@@ -8,6 +8,9 @@ namespace ringside::scenario {
 
 [[nodiscard]] Structure notify_structure();
 
+/// See Measuring::workload.
+[[nodiscard]] Workload notify_workload(const Scenario& scenario, Contender contender);
+
 /// See Structure::describe.
 [[nodiscard]] std::string describe_notify_step(const engine::Access& access);
 

@@ -59,7 +59,8 @@ std::vector<Parameter> parameters() {
        .help = "After this many batches a reader detaches, and resumes from its saved offset. "
                "0 is never.",
        .max = 1'000'000,
-       .change = Change::while_running},
+       .change = Change::while_running,
+       .is_measured = false},
   };
 }
 
@@ -197,6 +198,10 @@ Structure ring_structure() {
           .rates_title = "Messages per second",
           .rates = {"written", "dropped"},
           .gauges_title = "Reader lag, bytes",
+          .measuring = {"guard",
+                        "messages",
+                        {"capacity=1MiB", "payload_min=16", "payload_max=240"},
+                        ring_workload},
           .check = check,
           .make_world =
               [](const Scenario& scenario) {

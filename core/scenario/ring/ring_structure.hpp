@@ -8,6 +8,9 @@ namespace ringside::scenario {
 
 [[nodiscard]] Structure ring_structure();
 
+/// See Measuring::workload.
+[[nodiscard]] Workload ring_workload(const Scenario& scenario, Contender contender);
+
 /// See Structure::describe.
 [[nodiscard]] std::string describe_ring_step(const engine::Access& access);
 

@@ -108,8 +108,8 @@ class CheckedWindow
     return &entry.first;
   }
 
-  bool try_lock(Entry& entry) {
-    if (!Base::try_lock(entry)) return false;
+  bool try_lock(Entry& entry, std::uint64_t dropped) {
+    if (!Base::try_lock(entry, dropped)) return false;
     const ThreadId me = engine::observer().id();
     if (ledgers_[slot_of(entry)].owner.exchange(me) != ThreadId{}) {
       engine::fail("two-owners", place(entry), "two threads have the same entry LOCKED");

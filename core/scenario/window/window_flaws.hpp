@@ -57,8 +57,9 @@ class FlawedWindow : public Scheme {
     return has(WindowFlaw::wait_locked) ? wait_locked(id, flags)
                                         : Scheme::take_last_count(id, flags);
   }
-  bool try_lock(Entry& entry) {
-    return has(WindowFlaw::test_then_lock) ? test_then_lock(entry) : Scheme::try_lock(entry);
+  bool try_lock(Entry& entry, std::uint64_t dropped) {
+    return has(WindowFlaw::test_then_lock) ? test_then_lock(entry, dropped)
+                                           : Scheme::try_lock(entry, dropped);
   }
   SetResult refuse(Entry& entry) {
     return has(WindowFlaw::stays_locked) ? stays_locked() : Scheme::refuse(entry);
@@ -122,10 +123,11 @@ class FlawedWindow : public Scheme {
     return Scheme::take_last_count(id, flags);
   }
 
-  bool test_then_lock(Entry& entry) {
+  bool test_then_lock(Entry& entry, std::uint64_t dropped) {
     if (entry_word::is_locked(entry.word.load(std::memory_order_acquire))) return false;
     // Another thread may have passed the same test.
     entry.word.fetch_or(entry_word::locked, std::memory_order_acquire);
+    if (dropped > 0) entry.word.fetch_sub(dropped * entry_word::one, std::memory_order_acquire);
     return true;
   }
 

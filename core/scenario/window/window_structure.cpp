@@ -51,7 +51,8 @@ std::vector<Parameter> parameters() {
        .label = "Gets overlap",
        .help = "Each getter takes a new handle on the oldest entry before it lets go of the last.",
        .change = Change::while_running,
-       .choices = {"off", "on"}},
+       .choices = {"off", "on"},
+       .is_measured = false},
   };
 }
 
@@ -194,6 +195,10 @@ Structure window_structure() {
           .rates_title = "Entries per second",
           .rates = {"accepted", "slid", "refused"},
           .gauges_title = "The mover's lag, entries",
+          .measuring = {"scheme",
+                        "entries",
+                        {"common_size=4096", "special_size=4096", "getters=0"},
+                        window_workload},
           .check = check,
           .make_world = make_window_world<engine::Observed>,
           .describe = describe_window_step};

@@ -1,0 +1,69 @@
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include "app/commands.hpp"
+#include "scenario/measure/sweep.hpp"
+
+namespace ringside::app {
+
+namespace {
+
+using scenario::Sweep;
+
+void print_table(const Sweep& sweep) {
+  std::size_t width = 0;
+  for (const Sweep::Point& point : sweep.points())
+    width = std::max(width, sweep.name_of(point).size());
+  fmt::print("{:{}}  {:>26}  {:>9}  {:>9}  {:>8}  {:>9}\n", "", width,
+             fmt::format("M {}/s (least, most)", sweep.structure().measuring.unit), "p50 ns",
+             "p99 ns", "dropped", "mutex M/s");
+  for (const Sweep::Point& point : sweep.points()) {
+    const scenario::Spread rate = point.timings.throughput();
+    fmt::print(
+        "{:{}}  {:>26}  {:9.0f}  {:9.0f}  {:7.1f}%  {:9.2f}{}\n", sweep.name_of(point), width,
+        fmt::format("{:.2f} ({:.2f}, {:.2f})", rate.median / 1e6, rate.least / 1e6,
+                    rate.most / 1e6),
+        point.timings.p50().median, point.timings.p99().median, 100 * point.timings.share_refused(),
+        sweep.baseline_of(point).throughput().median / 1e6,
+        threads_in(point.scenario) > scenario::cores() ? "  more threads than cores" : "");
+  }
+  fmt::print("{}\n", sweep.conclusion());
+}
+
+}  // namespace
+
+Exit measure(const Arguments& arguments) {
+  const scenario::Scenario loaded = arguments.load();
+  std::vector<scenario::Axis> axes;
+  for (const std::string& text : arguments.sweeps) axes.push_back(scenario::Axis::parse(text));
+  if (axes.empty()) axes = scenario::usual_axes(*loaded.structure);
+  Sweep::Effort effort{.repeats = arguments.repeats};
+  if (arguments.seconds) {
+    effort.trial = std::chrono::duration_cast<std::chrono::nanoseconds>(
+                       std::chrono::duration<double>(*arguments.seconds)) /
+                   effort.repeats;
+  }
+  Sweep sweep(loaded, axes, effort);
+  const bool shows_progress = isatty(STDERR_FILENO) != 0;
+  try {
+    for (; !sweep.is_done(); sweep.advance()) {
+      if (shows_progress) {
+        fmt::print(stderr, "\rTrial {} of {}, about {:.0f} s left \x1b[K", sweep.trials_done() + 1,
+                   sweep.trials(), sweep.seconds_left());
+      }
+    }
+  } catch (const scenario::WrongResult& wrong) {
+    fmt::print(stderr, "ringside: {}\n", wrong.what());
+    return Exit::violation;
+  }
+  if (shows_progress) fmt::print(stderr, "\r\x1b[K");
+  if (arguments.json || arguments.csv) {
+    fmt::print("{}", arguments.json ? scenario::to_json({sweep}) : scenario::to_csv({sweep}));
+    if (shows_progress) fmt::print(stderr, "{}\n", sweep.conclusion());
+  } else {
+    print_table(sweep);
+  }
+  return Exit::fine;
+}
+
+}  // namespace ringside::app

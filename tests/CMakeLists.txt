@@ -1,0 +1,48 @@
+find_package(Qt6 6.4 REQUIRED COMPONENTS Test Gui)
+find_package(rapidcheck REQUIRED)
+
+if(RINGSIDE_SANITIZE)
+  # The sanitizers of g++ 12 cannot start under a recent kernel's address randomisation.
+  set(launcher setarch -R)
+endif()
+
+# Each folder is one program, with a Qt Test class in each of its *_test.cpp files.
+# CTest runs each class by itself.
+function(add_test_program folder library)
+  set(target ${folder}_tests)
+  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*_test.cpp)
+  add_executable(${target} ${sources} support/main.cpp)
+  target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR})
+  target_compile_definitions(${target} PRIVATE QT_NO_KEYWORDS TESTS_DIR="${CMAKE_CURRENT_SOURCE_DIR}")
+  target_link_libraries(${target} PRIVATE ${library} Qt6::Test rapidcheck)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+  target_compile_options(${target} PRIVATE -O1)
+  target_include_directories(${target} SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/moc)
+  foreach(source IN LISTS sources)
+    cmake_path(GET source STEM name)
+    # By hand, as AUTOMOC would take the file out of the unity build.
+    set(moc ${CMAKE_CURRENT_BINARY_DIR}/moc/${name}.moc)
+    add_custom_command(OUTPUT ${moc} COMMAND Qt6::moc -i ${source} -o ${moc} DEPENDS ${source})
+    add_custom_target(${name}_moc DEPENDS ${moc})
+    add_dependencies(${target} ${name}_moc)
+    add_dependencies(test_mocs ${name}_moc)
+    add_test(NAME ${folder}/${name} COMMAND ${launcher} $<TARGET_FILE:${target}> ${name})
+    set_tests_properties(${folder}/${name} PROPERTIES TIMEOUT 280 ENVIRONMENT QT_QPA_PLATFORM=offscreen)
+  endforeach()
+endfunction()
+
+file(MAKE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/moc)
+add_custom_target(test_mocs)
+
+add_test_program(library ringside::ringside)
+add_test_program(scenario ringside_scenario)
+# ThreadSanitizer cannot follow fibers, and they have only one thread.
+if(NOT RINGSIDE_SANITIZE STREQUAL thread)
+  add_test_program(search ringside_scenario)
+endif()
+if(RINGSIDE_WINDOW)
+  add_test_program(ui ringside_ui)
+  add_test_program(app Qt6::Gui)
+  target_compile_definitions(app_tests PRIVATE PROGRAM="$<TARGET_FILE:ringside>")
+  add_dependencies(app_tests ringside)
+endif()

@@ -1,0 +1,166 @@
+#include <QImage>
+#include <QJsonArray>
+#include <QJsonDocument>
+#include <QJsonObject>
+#include <QProcess>
+#include <QTemporaryDir>
+#include <QXmlStreamReader>
+
+#include "tests/support/test.hpp"
+
+namespace ringside::test {
+
+/// The program, run to its end with no display.
+struct Ran {
+  explicit Ran(const QString& arguments) {
+    QProcess process;
+    QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
+    for (const char* name : {"DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"})
+      environment.remove(name);
+    process.setProcessEnvironment(environment);
+    process.start(PROGRAM, QProcess::splitCommand(arguments));
+    process.waitForFinished(120'000);
+    status = process.exitStatus() == QProcess::NormalExit ? process.exitCode() : -1;
+    out = process.readAllStandardOutput();
+    err = process.readAllStandardError();
+    json = QJsonDocument::fromJson(out);
+  }
+
+  int status;
+  QByteArray out;
+  QString err;
+  QJsonDocument json;
+};
+
+class CommandLineTest : public QObject {
+  Q_OBJECT
+
+  QTemporaryDir folder_;
+
+  QString file(const char* name, const QByteArray& text) {
+    QFile made(folder_.filePath(name));
+    if (!made.open(QIODevice::WriteOnly) || made.write(text) != text.size())
+      throw std::runtime_error(name);
+    return made.fileName();
+  }
+  static QByteArray contents(const QString& path) {
+    QFile read(path);
+    return read.open(QIODevice::ReadOnly) ? read.readAll() : QByteArray();
+  }
+
+ private Q_SLOTS:
+  void help_and_version_need_no_display() {
+    QVERIFY(Ran("--help").out.contains("explore"));
+    QVERIFY(Ran("run --help").out.contains("--seconds"));
+    QVERIFY(Ran("--version").out.startsWith("ringside "));
+  }
+
+  void list_gives_each_scenario_with_its_kind() {
+    const QJsonArray all = Ran("list --json").json.array();
+    QCOMPARE(
+        all[0].toObject(),
+        (QJsonObject{
+            {"name", "ring"}, {"title", "Ring buffer"}, {"kind", "live"}, {"structure", "ring"}}));
+    QVERIFY(std::count_if(all.begin(), all.end(),
+                          [](const QJsonValue& each) { return each["kind"] == "flaw"; }) >= 31);
+  }
+
+  void run_gives_threads_counters_and_violations() {
+    const Ran ran("run --set readers=2 ring --seconds 0.2 --set guard=cas --json");
+    QCOMPARE(ran.status, 0);
+    QCOMPARE(ran.json["threads"][2]["name"], "reader 2");
+    QCOMPARE(ran.json["threads"][2]["role"], "reader");
+    QCOMPARE(ran.json["counters"]["delivered"].toInteger(),
+             2 * ran.json["counters"]["written"].toInteger(-1));
+    QCOMPARE(ran.json["violations"].toArray({1}).size(), 0);
+    const Ran flawed("run window-overwrite-counts --json");
+    QCOMPARE(flawed.status, 1);
+    QCOMPARE(flawed.json["violations"][0]["kind"], "deadlock");
+  }
+
+  void explore_saves_a_run_that_replay_and_render_follow() {
+    const QString saved = folder_.filePath("saved.toml");
+    const Ran found("explore ring-lost-wakeup --json --save " + saved);
+    QCOMPARE(found.status, 1);
+    QCOMPARE(found.json["verdict"], "violated");
+    QVERIFY(found.json["violation"]["steps"][0]["source"].toString().startsWith(
+        "core/ringside/ring/ring.hpp:"));
+    const Ran replayed("replay --json " + saved);
+    QCOMPARE(replayed.status, 1);
+    QCOMPARE(replayed.json["steps"], found.json["violation"]["steps"]);
+
+    const auto picture = [&](int step) {
+      const QString path = folder_.filePath(QString("%1.png").arg(step));
+      return Ran(QString("render %1 --out %2 --step %3 --size 800x500").arg(saved, path).arg(step))
+                         .status == 0
+                 ? QImage(path)
+                 : QImage();
+    };
+    QCOMPARE(picture(0).size(), QSize(800, 500));
+    QVERIFY(picture(0) != picture(5));
+    QVERIFY(picture(999).isNull());
+
+    const Ran misfit("replay " +
+                     file("old.toml", contents(saved).replace("or waiters", "add waiters")));
+    QCOMPARE(misfit.status, 2);
+    QVERIFY(misfit.err.contains("stops fitting at step"));
+  }
+
+  void explore_has_an_exit_status_for_each_verdict() {
+    QCOMPARE(Ran("explore ring-lost-wakeup --set flaw=none").status, 0);
+    const Ran cut_short("explore window --set movers=2 --seconds 0.001 --json");
+    QCOMPARE(cut_short.status, 3);
+    QCOMPARE(cut_short.json["verdict"], "incomplete");
+  }
+
+  void measure_gives_a_row_for_each_combination() {
+    const QJsonArray rows =
+        Ran("measure window --sweep setters=1,2 --sweep scheme=1,3 --seconds 0.02 --json")
+            .json.array();
+    QCOMPARE(rows.size(), 4);
+    QCOMPARE(rows[3].toObject()["scheme"], 3);
+    QVERIFY(Ran("measure ring --sweep readers=1 --seconds 0.02 --csv")
+                .out.startsWith("readers,throughput,"));
+  }
+
+  void vector_pictures_keep_text_as_text() {
+    const QString scenario = file("odd.toml", "structure = 'notify'\ntitle = '<a & b>'");
+    QCOMPARE(Ran("render " + scenario + " --out " + folder_.filePath("a.SVG")).status, 0);
+    QXmlStreamReader svg(contents(folder_.filePath("a.SVG")));
+    QStringList texts;
+    while (!svg.atEnd())
+      texts << (svg.readNext() == QXmlStreamReader::Characters ? svg.text().toString() : "");
+    QVERIFY(!svg.hasError() && texts.contains("<a & b>"));
+    QCOMPARE(Ran("render window --out " + folder_.filePath("a.pdf")).status, 0);
+    QVERIFY(contents(folder_.filePath("a.pdf")).startsWith("%PDF"));
+  }
+
+  void bad_input_exits_2_with_one_line_data() {
+    QTest::addColumn<QString>("cause");
+    QTest::newRow("run") << "SCENARIO is required";
+    QTest::newRow("run rng") << "did you mean 'ring'?";
+    QTest::newRow("run ring --set readers=256") << "0 to 255";
+    QTest::newRow("run ring --seconds nan") << "above 0";
+    QTest::newRow("run ring --fast") << "--fast";
+    QTest::newRow("replay ring") << "no schedule";
+    QTest::newRow("measure ring --sweep readers=1,x") << "not 'x'";
+    QTest::newRow("render ring --out a.bmp") << ".png";
+    QTest::newRow("render ring --out /no/such/a.png") << "cannot be saved";
+    QTest::newRow("render ring --out a.png --size 9999999x1") << "expected WxH";
+    QTest::newRow("explore ring-no-dirty --save /no/such/a.toml") << "cannot be saved";
+    QTest::newRow("ring") << "no display";
+  }
+  void bad_input_exits_2_with_one_line() {
+    QFETCH(QString, cause);
+    const Ran ran(QTest::currentDataTag());
+    QCOMPARE(ran.status, 2);
+    QVERIFY2(ran.err.contains(cause) && ran.err.count('\n') == 1, qPrintable(ran.err));
+    QCOMPARE(ran.out, "");
+  }
+};
+
+const bool command_line_test = enrol<CommandLineTest>("command_line_test");
+
+}  // namespace ringside::test
+
+#include "command_line_test.moc"

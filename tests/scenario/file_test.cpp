@@ -1,0 +1,167 @@
+#include "scenario/bad_input.hpp"
+#include "scenario/catalog.hpp"
+#include "scenario/scenario_file.hpp"
+#include "scenario/source_text.hpp"
+#include "tests/support/test.hpp"
+
+namespace ringside::test {
+
+using namespace scenario;
+
+Scenario checked(const std::string& toml) {
+  Scenario parsed = parse_scenario(toml, "demo.toml");
+  parsed.check();
+  return parsed;
+}
+
+QString refusal_of(const std::function<void()>& action) {
+  try {
+    action();
+  } catch (const BadInput& error) {
+    return error.what();
+  }
+  return "accepted";
+}
+
+class FileTest : public QObject {
+  Q_OBJECT
+
+ private Q_SLOTS:
+  void every_built_in_loads_and_reads_back_the_same() {
+    for (const std::string& name : built_in_names()) {
+      const std::string saved = to_toml(load_scenario(name));
+      QCOMPARE(to_toml(checked(saved)), saved);
+    }
+  }
+
+  void every_flaw_has_its_scenario_and_both_steps_in_the_source() {
+    int flaws = 0;
+    for (const Structure& structure : structures()) {
+      for (const Flaw& flaw : structure.flaws) {
+        ++flaws;
+        QCOMPARE(load_scenario(std::string(flaw.id)).flaw, &flaw);
+        for (const SourceFunction& function : {flaw.right, flaw.wrong}) {
+          const std::string text = function_text(function);
+          QVERIFY2(text.ends_with("}\n") &&
+                       std::ranges::count(text, '{') == std::ranges::count(text, '}'),
+                   std::string(function.name).c_str());
+        }
+      }
+    }
+    QVERIFY(flaws >= 31);
+  }
+
+  void a_file_as_people_save_it_means_what_the_clean_one_does() {
+    const std::string clean =
+        "structure = \"window\"\n[params]\nscheme = 3\n[[thread]]\nname = \"a\"\nscript = [\"set 0 "
+        "pending\"]\n";
+    const std::string messy =
+        "\xEF\xBB\xBF\r\n  Structure = \" Window \"\r\n\r\n[Params]\r\nSCHEME = \"3\"\r\n"
+        "[[Thread]]\r\nName = \" a \"\r\nscript = [\"  Set   0  PENDING \", \"\"]";
+    QCOMPARE(to_toml(checked(messy)), to_toml(checked(clean)));
+  }
+
+  void odd_text_survives_saving() {
+    Scenario odd = checked(
+        "structure = 'ring'\ntitle = '<b>\"é\" \\ x'\n[[thread]]\nname = 'a: \"b\"'\nscript = []");
+    odd.schedule = {{"a: \"b\"", "load tail"}};
+    const Scenario back = checked(to_toml(odd));
+    QCOMPARE(back.title, odd.title);
+    QVERIFY(back.schedule == odd.schedule);
+  }
+
+  void overrides_change_thread_counts_and_take_units() {
+    const Scenario ring = load_scenario("ring", {"readers=0", " Capacity = 64 KiB", "guard=CAS"});
+    QCOMPARE(ring.count_of("reader"), 0);
+    QCOMPARE(ring.value("capacity"), 65536);
+    QCOMPARE(ring.text("guard"), "cas");
+    QCOMPARE(load_scenario("ring", {"readers=256", "flaw=ring-count-overflow"}).count_of("reader"),
+             256);
+  }
+
+  void a_default_gives_way_to_a_stated_value() {
+    QCOMPARE(load_scenario("window", {"common_size=64"}).value("special_size"), 64);
+    QCOMPARE(load_scenario("ring", {"payload_max=0"}).value("payload_min"), 0);
+  }
+
+  void a_bad_override_names_its_cause_data() {
+    QTest::addColumn<QString>("setting");
+    QTest::addColumn<QString>("message");
+    const auto row = [](const char* setting, const char* message) {
+      QTest::newRow(setting) << setting << message;
+    };
+    row("readers=256", "readers must be a whole number from 0 to 255, not 256");
+    row("readers=-1", "from 0 to 255");
+    row("readers=3.5", "not '3.5'");
+    row("capacity=99999999999 GiB", "capacity must be");
+    row("guard=mutex", "Allowed: rwlock, cas");
+    row("reader=1", "did you mean 'readers'?");
+    row("flaw=ring-no-dirt", "did you mean 'ring-no-dirty'?");
+    row("readers", "expected KEY=VALUE");
+  }
+  void a_bad_override_names_its_cause() {
+    QFETCH(QString, setting);
+    QFETCH(QString, message);
+    const QString refusal =
+        refusal_of([&] { std::ignore = load_scenario("ring", {setting.toStdString()}); });
+    QVERIFY2(refusal.startsWith("--set: ") && refusal.contains(message), qPrintable(refusal));
+  }
+
+  void a_bad_file_names_its_line_and_cause_data() {
+    QTest::addColumn<QString>("toml");
+    QTest::addColumn<QString>("message");
+    const auto row = [](const QString& toml, const char* message) {
+      QTest::newRow(message) << toml << message;
+    };
+    const QString ring = "structure = 'ring'\n";
+    row("", "1: structure is missing");
+    row("structure = ", "1: not valid TOML");
+    row("format = 2\nnovelty = 1", "1: the file has format 2");
+    row("structure = 'rung'", "1: unknown structure 'rung'; did you mean 'ring'?");
+    row(ring + "titel = 'x'", "2: unknown key 'titel'; did you mean 'title'?");
+    row(ring + "title = 'a'\nTitle = 'b'", "2: 'title' is given twice");
+    row(ring + "setup = 'read'", "2: setup must be a list");
+    row(ring + "setup = [\n'raed']", "3: unknown operation 'raed'; did you mean 'read'?");
+    row(ring + "setup = ['write lots']", "2: in 'write lots', BYTES must be a whole number");
+    row(ring + "[params]\npayload_min = 9\npayload_max = 8",
+        "4: payload_max (8) must be at least payload_min (9)");
+    row(ring + "[params]\ncapacity = 1.5", "3: capacity must be a whole number");
+    row(ring + "[[thread]]\nname = 'a'", "2: a thread needs either a role or a script");
+    row(ring + "[[thread]]\nrole = 'writer'\ncount = 2",
+        "4: count must be a whole number from 0 to 1");
+    row(ring + "[[thread]]\nrole = 'writer'\n[[thread]]\nscript = ['write 1']",
+        "5: a ring has one writer");
+    row(ring + "[params]\nreaders = 2\n[[thread]]\nrole = 'reader'\ncount = 3",
+        "3: readers is 2 here, but the threads count 3");
+    row(ring + "[[thread]]\nname = 'a'\nscript = []\n[[thread]]\nname = 'A'\nscript = []",
+        "5: two threads are named 'A'");
+    row(ring + "[[listener]]\nname = 'a'", "2: a ring has no listeners");
+    row(ring + QString("a.").repeated(100'000) + "a = 1", "2: a line may have at most 1000 dots");
+    row("structure = 'window'\nsetup = ['revert']", "2: this revert has no get before it");
+    row("structure = 'notify'\nsetup = ['remove lgo']\n[[listener]]\nname = 'log'",
+        "2: unknown listener 'lgo'; did you mean 'log'?");
+    row("structure = 'notify'\nsetup = ['throw']", "2: only a listener's script may throw");
+  }
+  void a_bad_file_names_its_line_and_cause() {
+    QFETCH(QString, toml);
+    QFETCH(QString, message);
+    const QString refusal = refusal_of([&] { checked(toml.toStdString()); });
+    QVERIFY2(refusal.startsWith("demo.toml:" + message), qPrintable(refusal));
+  }
+
+  void a_missing_or_endless_file_is_refused() {
+    const auto refusal = [](const char* name) {
+      return refusal_of([name] { std::ignore = load_scenario(name); });
+    };
+    QVERIFY(refusal("rnig").contains("did you mean 'ring'?"));
+    QVERIFY(refusal("no/such.toml").contains("No such file"));
+    QVERIFY(refusal("/").contains("Is a directory"));
+    QVERIFY(refusal("/dev/zero").contains("larger than the limit"));
+  }
+};
+
+const bool file_test = enrol<FileTest>("file_test");
+
+}  // namespace ringside::test
+
+#include "file_test.moc"

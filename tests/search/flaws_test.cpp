@@ -1,0 +1,128 @@
+#include "scenario/catalog.hpp"
+#include "scenario/search/explore.hpp"
+#include "scenario/search/step_run.hpp"
+#include "tests/search/mix.hpp"
+#include "tests/support/test.hpp"
+
+namespace ringside::test {
+
+using namespace scenario;
+
+/// The kind of violation, or else the verdict.
+inline std::string verdict_on(const Scenario& scenario, const engine::SearchOptions& options = {}) {
+  const Exploration found = explore(Play(scenario), options);
+  return found.violation ? found.violation->kind : name_of(found.result);
+}
+
+class FlawsTest : public QObject {
+  Q_OBJECT
+
+ private Q_SLOTS:
+  void each_flaw_is_found_saved_and_replayed_data() {
+    QTest::addColumn<QString>("kind");
+    const std::map<std::string, const char*> kinds{{"ring-plain-count", "recycled-under-reader"},
+                                                   {"ring-release-first", "raised-payload"},
+                                                   {"ring-bare-attach", "recycled-under-reader"},
+                                                   {"ring-no-dirty", "recycled-under-reader"},
+                                                   {"ring-lost-wakeup", "lost-wakeup"},
+                                                   {"ring-evict-then-drop", "history-lost"},
+                                                   {"ring-stale-offset", "raised-payload"},
+                                                   {"ring-count-overflow", "recycled-under-reader"},
+                                                   {"ring-relaxed-tail", "data-race"},
+                                                   {"window-check-then-pin", "use-after-free"},
+                                                   {"window-no-recheck", "wrong-id"},
+                                                   {"window-retry-leak", "deadlock"},
+                                                   {"window-overwrite-counts", "deadlock"},
+                                                   {"window-reader-frees", "double-free"},
+                                                   {"window-wait-locked", "deadlock"},
+                                                   {"window-test-then-lock", "two-owners"},
+                                                   {"window-stays-locked", "left-locked"},
+                                                   {"window-stale-target", "start-fell"},
+                                                   {"window-get-ahead", "wrong-id"},
+                                                   {"window-unordered-publish", "slot-not-clean"},
+                                                   {"window-null-first", "set-after-slide"},
+                                                   {"window-no-reserve", "barrier-refused"},
+                                                   {"notify-push-unlocked", "out-of-order"},
+                                                   {"notify-dispatch-locked", "deadlock"},
+                                                   {"notify-reentrant-sync", "deadlock"},
+                                                   {"notify-leave-early", "stranded"},
+                                                   {"notify-throw-owner", "stranded"},
+                                                   {"notify-remove-no-wait", "use-after-free"},
+                                                   {"notify-second-remover", "use-after-free"},
+                                                   {"notify-release-in-callback", "overlap"},
+                                                   {"notify-wait-is-not-realtime", "stale-state"}};
+    for (const std::string& name : built_in_names()) {
+      if (load_scenario(name).flaw != nullptr) QTest::newRow(name.c_str()) << kinds.at(name);
+    }
+  }
+  void each_flaw_is_found_saved_and_replayed() {
+    QFETCH(QString, kind);
+    const std::string name = QTest::currentDataTag();
+    StepRun run(load_scenario(name));
+    const Exploration found = explore(run.play(), {});
+    QCOMPARE(found.violation.value_or(engine::Violation{}).kind.c_str(), kind);
+    run.follow(found.schedule);
+    const StepRun replayed(parse_scenario(to_toml(run.saved()), "saved"));
+    QVERIFY(!replayed.misfit());
+    QCOMPARE(replayed.verdict().value_or(engine::Violation{}).message,
+             found.violation.value_or(engine::Violation{}).message);
+    QCOMPARE(verdict_on(load_scenario(name, {"flaw=none"})), "holds");
+  }
+
+  void flaws_fail_under_each_guard_and_scheme_that_they_concern() {
+    const auto all = mixes_in("failing_mixes.txt");
+    QVERIFY(!all.empty());
+    for (Scenario each : all) {
+      QVERIFY2(explore(Play(each), {}).violation, each.name.c_str());
+      each.flaw = nullptr;
+      QVERIFY2(verdict_on(each) == "holds", each.name.c_str());
+    }
+  }
+
+  void a_flaw_holds_where_it_is_harmless() {
+    QCOMPARE(verdict_on(load_scenario("ring-release-first", {"guard=rwlock"})), "holds");
+    QCOMPARE(verdict_on(load_scenario("window-get-ahead", {"scheme=3"})), "holds");
+    QCOMPARE(verdict_on(mix("window flaw=window-no-recheck", "set 0 > get 0; revert | set 1")),
+             "holds");
+    QCOMPARE(verdict_on(mix("notify flaw=notify-push-unlocked", "change; change")), "holds");
+  }
+
+  void a_failure_is_shrunk_to_few_switches() {
+    const engine::Schedule schedule =
+        explore(Play(load_scenario("window-no-recheck")), {}).schedule;
+    engine::Schedule turns;
+    std::ranges::unique_copy(schedule, std::back_inserter(turns));
+    QCOMPARE(turns, (engine::Schedule{0, 1, 0}));
+  }
+
+  void a_search_cut_short_never_says_holds() {
+    const Scenario correct = load_scenario("window-no-recheck", {"flaw=none"});
+    QCOMPARE(verdict_on(correct, {.deadline = {}}), "incomplete");
+    std::stop_source stop;
+    int accesses = 0;
+    const auto stop_midway = [&](const engine::Access&) {
+      if (++accesses == 500) stop.request_stop();
+    };
+    QCOMPARE(
+        verdict_on(correct, {.stop = stop.get_token(), .instruments = {.on_access = stop_midway}}),
+        "incomplete");
+  }
+
+  void a_script_can_deadlock_itself_even_in_the_setup() {
+    QCOMPARE(verdict_on(mix("window", "set 0; get 0; move")), "deadlock");
+    QCOMPARE(verdict_on(mix("window", "set 0; get 0; move > get 0")), "deadlock");
+  }
+
+  void roles_are_bounded_and_say_so() {
+    const Play play(load_scenario("ring", {"readers=200"}));
+    QCOMPARE(play.scenario.threads.size(), 3U);
+    QVERIFY(bounds_of(play).find("bounded") != std::string::npos);
+    QCOMPARE(explore(play, {}).result, Exploration::Result::holds);
+  }
+};
+
+const bool flaws_test = enrol<FlawsTest>("flaws_test");
+
+}  // namespace ringside::test
+
+#include "flaws_test.moc"

@@ -1,0 +1,90 @@
+/// Explore, turned on the library itself.
+
+#include <QRegularExpression>
+#include <set>
+
+#include "scenario/embedded.hpp"
+#include "scenario/search/explore.hpp"
+#include "scenario/source_text.hpp"
+#include "tests/search/mix.hpp"
+#include "tests/support/test.hpp"
+
+namespace ringside::test {
+
+using namespace scenario;
+using engine::Site;
+
+class LibraryTest : public QObject {
+  Q_OBJECT
+
+  /// The statement at the site, and the comment that leads up to it, as one line.
+  static QString text_about(const Site& site) {
+    QString text;
+    for (std::uint32_t line = site.line; line + 4 > site.line; --line) {
+      const std::string_view here = source_line(site.file, line);
+      if (line != site.line && (here.empty() || here.ends_with(';') || here.ends_with('}'))) break;
+      text.prepend(QString::fromUtf8(here.data(), std::ssize(here)).remove("// ") + " ");
+    }
+    return text;
+  }
+
+  std::vector<Scenario> mixes_ = mixes_in("mixes.txt");
+  std::map<Site, std::set<std::size_t>> reached_by_;
+  std::set<Site> ordering_;
+
+ private Q_SLOTS:
+  void every_mix_holds() {
+    for (std::size_t i = 0; i < mixes_.size(); ++i) {
+      std::set<std::pair<const char*, std::uint32_t>> seen;
+      const auto note_site = [&](const engine::Access& access) {
+        if (!access.is_atomic() ||
+            !seen.emplace(access.where.file_name(), access.where.line()).second)
+          return;
+        const Site site = Site::of(access.where);
+        reached_by_[site].insert(i);
+        if (access.order != std::memory_order_relaxed && site.file.starts_with("core/ringside"))
+          ordering_.insert(site);
+      };
+      const Exploration found = explore(Play(mixes_[i]), {.instruments = {.on_access = note_site}});
+      QVERIFY2(
+          found.result == Exploration::Result::holds,
+          (mixes_[i].name + ": " + found.violation.value_or(engine::Violation{}).message).c_str());
+    }
+  }
+
+  void the_mixes_reach_every_atomic_operation() {
+    static const QRegularExpression operation(R"(\.(load|store|fetch_\w+|compare_exchange_\w+)\()");
+    int operations = 0;
+    for (const auto& [path, text] : embedded_files()) {
+      const bool is_structure =
+          path.starts_with("core/ringside/") &&
+          (!path.starts_with("core/ringside/sync") || path.ends_with("waiters.hpp"));
+      const QStringList lines = QString::fromUtf8(text.data(), std::ssize(text)).split('\n');
+      for (std::uint32_t line = 1; is_structure && line <= lines.size(); ++line) {
+        if (!lines[line - 1].contains(operation)) continue;
+        ++operations;
+        QVERIFY2(reached_by_.contains({std::string(path), line}), qPrintable(lines[line - 1]));
+      }
+    }
+    QVERIFY(operations > 50);
+  }
+
+  void each_order_is_caught_when_weakened_or_says_why_it_is_needed() {
+    QVERIFY(ordering_.size() > 30);
+    QStringList unexplained;
+    for (const Site& site : ordering_) {
+      if (text_about(site).contains("Explore cannot see this")) continue;
+      const bool caught = std::ranges::any_of(reached_by_[site], [&](std::size_t i) {
+        return explore(Play(mixes_[i]), {.instruments = {.weakened = site}}).violation.has_value();
+      });
+      if (!caught) unexplained << QString("%1:%2").arg(site.file.c_str()).arg(site.line);
+    }
+    QVERIFY2(unexplained.isEmpty(), qPrintable(unexplained.join(' ')));
+  }
+};
+
+const bool library_test = enrol<LibraryTest>("library_test");
+
+}  // namespace ringside::test
+
+#include "library_test.moc"

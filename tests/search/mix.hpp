@@ -1,0 +1,53 @@
+/// Scenarios written on one line, as in mixes.txt.
+#pragma once
+
+#include <QFile>
+#include <QStringList>
+#include <vector>
+
+#include "scenario/scenario_file.hpp"
+
+namespace ringside::test {
+
+/// `settings` is "structure KEY=VALUE ...", and `threads` is "[setup >] thread | @listener script".
+inline scenario::Scenario mix(const QString& settings, const QString& threads) {
+  const auto list = [](QString script) { return "['" + script.replace(";", "', '") + "']\n"; };
+  QStringList words = settings.split(' ', Qt::SkipEmptyParts);
+  QString toml = "structure = '" + words.takeFirst() + "'\n";
+  if (threads.contains('>')) toml += "setup = " + list(threads.section('>', 0, 0));
+  for (const QString& part : threads.section('>', -1).split('|')) {
+    const QString script = part.trimmed();
+    toml += script.startsWith('@') ? "[[listener]]\nname = '" + script.section(' ', 0, 0).mid(1) +
+                                         "'\nscript = " + list(script.section(' ', 1))
+                                   : "[[thread]]\nscript = " + list(script);
+  }
+  scenario::Scenario made =
+      scenario::parse_scenario(toml.toStdString(), (settings + " : " + threads).toStdString());
+  for (const QString& word : words)
+    made.set(word.section('=', 0, 0).toStdString(), word.section('=', 1).toStdString(), "");
+  made.check();
+  return made;
+}
+
+/// Each combination of the values on each line of a file in this folder.
+inline std::vector<scenario::Scenario> mixes_in(const char* name) {
+  QFile file(QString(TESTS_DIR "/search/") + name);
+  if (!file.open(QIODevice::ReadOnly)) throw std::runtime_error(file.errorString().toStdString());
+  std::vector<scenario::Scenario> all;
+  for (const QString& line : QString(file.readAll()).split('\n', Qt::SkipEmptyParts)) {
+    if (line.startsWith('#')) continue;
+    QStringList words = line.section(':', 1, 1).split(' ', Qt::SkipEmptyParts);
+    QStringList combinations{words.takeFirst()};
+    for (const QString& word : words) {
+      for (const QString& before : std::exchange(combinations, {})) {
+        for (const QString& value : word.section('=', 1).split(',')) {
+          combinations << before + " " + word.section('=', 0, 0) + "=" + value;
+        }
+      }
+    }
+    for (const QString& settings : combinations) all.push_back(mix(settings, line.section(':', 2)));
+  }
+  return all;
+}
+
+}  // namespace ringside::test
