@@ -20,6 +20,7 @@ struct Arguments {
   std::size_t repeats = 5;
   bool json = false;
   bool csv = false;
+  bool handout = false;
   std::optional<double> seconds;
   std::string save;
   std::string out;

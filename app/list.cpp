@@ -2,19 +2,25 @@
 
 #include "app/commands.hpp"
 #include "app/output.hpp"
+#include "scenario/lessons/lesson.hpp"
 
 namespace ringside::app {
 
 Exit list(const Arguments& arguments) {
   Json all = Json::array();
+  const auto add = [&](const std::string& name, const std::string& title, const char* kind,
+                       const scenario::Scenario& opens) {
+    all.push_back(
+        {{"name", name}, {"title", title}, {"kind", kind}, {"structure", opens.structure->name}});
+    if (!arguments.json) fmt::print("{:<28} {:<6}  {}\n", name, kind, title);
+  };
   for (const std::string& name : scenario::built_in_names()) {
     const scenario::Scenario each = scenario::load_scenario(name);
-    const char* kind = each.flaw == nullptr ? "live" : "flaw";
-    all.push_back({{"name", name},
-                   {"title", each.title},
-                   {"kind", kind},
-                   {"structure", each.structure->name}});
-    if (!arguments.json) fmt::print("{:<28} {}  {}\n", name, kind, each.title);
+    add(name, each.title, each.flaw == nullptr ? "live" : "flaw", each);
+  }
+  for (const std::string& name : scenario::built_in_lesson_names()) {
+    const scenario::Lesson lesson = scenario::load_lesson(name).value_or(scenario::Lesson{});
+    if (const auto& first = lesson.pages.at(0).scenario) add(name, lesson.title, "lesson", *first);
   }
   if (arguments.json) print_json(all);
   return Exit::fine;

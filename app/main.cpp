@@ -23,7 +23,7 @@ class CommandLine {
         "file.\nExit status: 0 fine, 1 a violation, 2 bad input, 3 the search ended incomplete.");
     takes_scenario(program_)->required(false);
 
-    takes_json(add("list", "List the built-in scenarios", app::list));
+    takes_json(add("list", "List the built-in scenarios and lessons", app::list));
 
     CLI::App& run = add("run", "Run on real threads at full speed, with all checks on", app::run);
     takes_scenario(run);
@@ -57,7 +57,9 @@ class CommandLine {
 
     CLI::App& render = add("render", "Draw a scenario or a saved run", app::render);
     takes_scenario(render);
-    render.add_option("--out", arguments_.out, "A .png, .svg or .pdf")
+    render
+        .add_option("--out", arguments_.out,
+                    "A .png, .svg or .pdf; an animated .gif; or a .json trace")
         ->required()
         ->type_name("FILE");
     render.add_option("--size", arguments_.size, "In pixels")
@@ -66,6 +68,7 @@ class CommandLine {
     render.add_option("--step", arguments_.step, "Draw the state after this many steps")
         ->type_name("N")
         ->check(CLI::Range(0, INT32_MAX).description(""));
+    render.add_flag("--handout", arguments_.handout, "A PDF with a page for each step");
     render.add_option("--theme", arguments_.theme, "The colours")
         ->transform(CLI::IsMember({"dark", "light"}, CLI::ignore_case))
         ->capture_default_str();

@@ -25,7 +25,10 @@ void refuse_if_fatal(QtMsgType type, const QMessageLogContext& /*context*/,
 
 Exit open_window(const Arguments& arguments) {
   std::optional<scenario::Scenario> given;
-  if (!arguments.scenario.empty() || !arguments.overrides.empty()) {
+  std::optional<scenario::Lesson> lesson = scenario::load_lesson(arguments.scenario);
+  if (lesson && !arguments.overrides.empty())
+    throw scenario::BadInput("--set", "a lesson chooses its own settings");
+  if (!lesson && (!arguments.scenario.empty() || !arguments.overrides.empty())) {
     given = scenario::load_scenario(
         arguments.scenario.empty() ? scenario::built_in_names().front() : arguments.scenario,
         arguments.overrides);
@@ -39,6 +42,7 @@ Exit open_window(const Arguments& arguments) {
 
   QSettings settings(QSettings::IniFormat, QSettings::UserScope, "ringside", "ringside");
   ui::MainWindow window(settings, std::move(given));
+  if (lesson) window.begin(std::move(*lesson));
   window.show();
   QApplication::exec();
   return Exit::fine;

@@ -8,9 +8,7 @@
 #include "app/commands.hpp"
 #include "scenario/bad_input.hpp"
 #include "scenario/live/live_run.hpp"
-#include "scenario/search/explore.hpp"
-#include "scenario/search/step_run.hpp"
-#include "ui/files/poster.hpp"
+#include "ui/files/film.hpp"
 #include "ui/files/save.hpp"
 
 namespace ringside::app {
@@ -45,24 +43,9 @@ scenario::Frame live_frame(const ui::Poster& poster) {
   return run.frame(poster.viewport());
 }
 
-/// Scripts follow their schedule. Without one they take the way to a violation if there is one,
-/// and otherwise each thread runs in turn.
 scenario::Frame stepped_frame(const ui::Poster& poster, std::optional<std::size_t> step) {
-  const scenario::Scenario& loaded = poster.scenario;
-  scenario::StepRun run(loaded);
-  if (loaded.schedule.empty()) {
-    run.follow(scenario::explore(run.play(), {.deadline = deadline_after(2s)}).schedule);
-    while (!run.is_over() && !run.verdict()) run.step_on();
-  }
-  if (run.misfit() && step.value_or(SIZE_MAX) > run.position()) {
-    throw scenario::BadInput(loaded.name, run.misfit()->sentence());
-  }
-  if (step > run.position()) {
-    throw scenario::BadInput(
-        "--step",
-        fmt::format("must be from 0 to {}, the length of this run, not {}", run.position(), *step));
-  }
-  run.go_to(step.value_or(run.position()));
+  scenario::StepRun run(poster.scenario);
+  ui::play_out(run, step);
   return run.frame(poster.viewport());
 }
 
@@ -71,7 +54,9 @@ scenario::Frame stepped_frame(const ui::Poster& poster, std::optional<std::size_
 Exit render(const Arguments& arguments) {
   const scenario::Scenario loaded = arguments.load();
   const QSize size = parse_size(arguments.size);
-  ui::Poster::check_format(arguments.out);
+  const QString format = ui::format_of(
+      arguments.out,
+      arguments.handout ? QStringList{"pdf"} : QStringList{"png", "svg", "pdf", "gif", "json"});
   ui::check_writable(arguments.out);
 
   std::string name = "ringside";
@@ -83,9 +68,13 @@ Exit render(const Arguments& arguments) {
 
   const ui::Poster poster{loaded, size,
                           arguments.theme == "light" ? ui::Theme::light() : ui::Theme::dark()};
-  const bool stepped = arguments.step || !loaded.schedule.empty() ||
-                       std::ranges::all_of(loaded.threads, &scenario::ThreadGroup::is_scripted);
-  poster.save(arguments.out, stepped ? stepped_frame(poster, arguments.step) : live_frame(poster));
+  if (arguments.handout || format == "gif" || format == "json") {
+    ui::save_film(poster, arguments.out, arguments.step);
+  } else {
+    const bool stepped = arguments.step || ui::is_stepped(loaded);
+    poster.save(arguments.out,
+                stepped ? stepped_frame(poster, arguments.step) : live_frame(poster));
+  }
   return Exit::fine;
 }
 

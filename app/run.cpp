@@ -10,7 +10,7 @@ namespace ringside::app {
 
 namespace {
 
-constexpr double default_seconds = 2;
+constexpr double default_run_seconds = 2;
 
 scenario::Frame run_for(const scenario::Scenario& loaded, std::optional<double> seconds) {
   const bool only_scripts =
@@ -19,7 +19,7 @@ scenario::Frame run_for(const scenario::Scenario& loaded, std::optional<double> 
   const Deadline end =
       only_scripts && !seconds
           ? no_deadline
-          : deadline_after(std::chrono::duration<double>(seconds.value_or(default_seconds)));
+          : deadline_after(std::chrono::duration<double>(seconds.value_or(default_run_seconds)));
   while (live.tick() && std::chrono::steady_clock::now() < end) {
     std::this_thread::sleep_until(std::min(end, deadline_after(scenario::LiveSession::frame_time)));
   }

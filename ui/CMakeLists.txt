@@ -1,4 +1,5 @@
 find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets Charts Svg)
+find_package(GIF REQUIRED)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp *.hpp)
 add_library(ringside_ui STATIC ${sources})
@@ -6,5 +7,5 @@ add_library(ringside_ui STATIC ${sources})
 set_target_properties(ringside_ui PROPERTIES AUTOMOC ON AUTOGEN_TARGET_DEPENDS "${sources}")
 target_include_directories(ringside_ui PUBLIC ${PROJECT_SOURCE_DIR})
 target_compile_definitions(ringside_ui PUBLIC QT_NO_KEYWORDS)
-target_link_libraries(ringside_ui PUBLIC ringside_scenario Qt6::Widgets PRIVATE Qt6::Charts Qt6::Svg)
+target_link_libraries(ringside_ui PUBLIC ringside_scenario Qt6::Widgets PRIVATE Qt6::Charts Qt6::Svg GIF::GIF)
 target_precompile_headers(ringside_ui PRIVATE <QtWidgets>)

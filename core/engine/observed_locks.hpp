@@ -147,9 +147,9 @@ class ObservedParking {
     Sleep(native::Parking& bed, Condition& condition, const std::stop_token& token)
         : parking(bed), woken(condition), stop(token) {}
     [[nodiscard]] bool ready() const override { return woken() || stop.stop_requested(); }
-    bool doze() override {
+    [[nodiscard]] bool can_doze() const override { return true; }
+    void doze() override {
       parking.sleep({}, woken, deadline_after(std::chrono::milliseconds(50)), stop);
-      return true;
     }
     native::Parking& parking;
     Condition& woken;

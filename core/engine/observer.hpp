@@ -26,8 +26,9 @@ class Wait {
   [[nodiscard]] virtual bool ready() const = 0;
   /// Goes on if it can, for instance by taking the lock.
   virtual bool attempt() { return ready(); }
-  /// Sleeps until it is ready or a short time has passed. False if it has no way to sleep.
-  virtual bool doze() { return false; }
+  [[nodiscard]] virtual bool can_doze() const { return false; }
+  /// Sleeps until it is ready, or a short time has passed.
+  virtual void doze() {}
 
  protected:
   ~Wait() = default;

@@ -2,10 +2,12 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <filesystem>
 
 #include "scenario/bad_input.hpp"
 #include "scenario/files.hpp"
+#include "scenario/lessons/lesson.hpp"
 #include "scenario/scenario_file.hpp"
 #include "scenario/source_text.hpp"
 
@@ -17,6 +19,9 @@ Scenario open(const std::string& name) {
   const std::string path = fmt::format("resources/scenarios/{}.toml", normalised(name));
   if (const std::string_view text = embedded_text(path); !text.empty()) {
     return parse_scenario(text, normalised(name));
+  }
+  if (std::ranges::count(built_in_lesson_names(), normalised(name)) > 0) {
+    throw BadInput(name, "this is a lesson, which opens only in the window");
   }
   std::error_code unreadable;
   if (name.find_first_of("./") == std::string::npos && !std::filesystem::exists(name, unreadable)) {
@@ -31,7 +36,9 @@ Scenario open(const std::string& name) {
 std::vector<std::string> built_in_names() {
   std::vector<std::string> names = names_of(structures(), &Structure::name);
   for (const Structure& structure : structures()) {
-    for (const Flaw& flaw : structure.flaws) names.emplace_back(flaw.id);
+    for (const Flaw& flaw : structure.flaws) {
+      if (flaw.id.starts_with(structure.name)) names.emplace_back(flaw.id);
+    }
   }
   return names;
 }

@@ -63,6 +63,7 @@ std::int64_t Scenario::value(std::string_view parameter) const {
 }
 
 std::string Scenario::text(std::string_view parameter) const {
+  if (parameter == "flaw") return flaw != nullptr ? std::string(flaw->id) : "none";
   const auto& choices = structure->parameter(parameter)->choices;
   const std::int64_t number = value(parameter);
   return choices.empty() ? std::to_string(number) : choices.at(static_cast<std::size_t>(number));

@@ -110,7 +110,7 @@ engine::Violation Narrator::deadlock(const std::vector<engine::ThreadReport>& re
       violation.thread = report.id;
       violation.where = report.next->where;
     }
-    if (!violation.place && report.next->is_wait()) violation.place = report.next->label;
+    if (!violation.place || report.next->is_wait()) violation.place = report.next->label;
     waits.push_back(fmt::format("{} {}", cast[report.id].name, waiting(report)));
   }
   if (waits.size() > most_waits_told) {

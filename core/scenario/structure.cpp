@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "scenario/counter/counter_structure.hpp"
+#include "scenario/log/log_structure.hpp"
 #include "scenario/notify/notify_structure.hpp"
 #include "scenario/ring/ring_structure.hpp"
 #include "scenario/window/window_structure.hpp"
@@ -47,11 +49,14 @@ const Flaw* Structure::flaw(std::string_view wanted) const {
 
 const std::vector<Structure>& structures() {
   static const std::vector<Structure> all{
-      with_seed(ring_structure()),
-      with_seed(window_structure()),
-      with_seed(notify_structure()),
+      with_seed(ring_structure()), with_seed(window_structure()),  with_seed(notify_structure()),
+      with_seed(log_structure()),  with_seed(counter_structure()),
   };
   return all;
+}
+
+const Structure& structure_named(std::string_view name) {
+  return *find(structures(), &Structure::name, name);
 }
 
 }  // namespace ringside::scenario

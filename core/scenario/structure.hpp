@@ -61,7 +61,7 @@ struct Flaw {
   SourceFunction wrong;
 };
 
-/// One click that makes something go wrong, or go differently. It does one of three things.
+/// One click that makes something go wrong, or go differently. It does one of four things.
 struct Trouble {
   std::string_view label;
   std::string_view undo_label;  ///< Empty if there is nothing to undo.
@@ -69,6 +69,7 @@ struct Trouble {
   std::string_view role{};
   std::optional<engine::StepPattern> freeze_at{};  ///< Freezes one thread of the role there.
   std::uint64_t hurry = 0;                         ///< Has the role do this many flat out.
+  bool slows = false;                              ///< Slows one thread of the role.
   std::string_view parameter{};                    ///< Gives this parameter a new value.
   std::function<std::int64_t(std::int64_t)> new_value{};
 };
@@ -116,5 +117,7 @@ struct Structure {
 
 /// Every structure that the program has.
 [[nodiscard]] const std::vector<Structure>& structures();
+
+[[nodiscard]] const Structure& structure_named(std::string_view name);
 
 }  // namespace ringside::scenario

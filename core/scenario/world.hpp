@@ -39,13 +39,19 @@ class alignas(cache_line) Player : public engine::Actor {
     return Outcome::progress;
   }
 
+  /// One operation, for a world that is made of other worlds. Returns how many entries it set, got
+  /// or slid, where it is one that does.
+  template <class Verb>
+  std::uint64_t run(Verb verb, std::uint64_t number = 0) {
+    perform({static_cast<int>(verb), number}, {});
+    return yield_;
+  }
+
   /// Runs before any thread starts, for the roles that are there from the beginning.
   virtual void prepare() {}
 
   [[nodiscard]] ThreadId id() const { return part_.id; }
   [[nodiscard]] const Part& part() const { return part_; }
-  /// How many operations of its script it has begun.
-  [[nodiscard]] std::size_t operations_begun() const { return next_; }
 
  protected:
   /// One operation of the role.
@@ -54,6 +60,8 @@ class alignas(cache_line) Player : public engine::Actor {
 
   /// From 0 up to but not including `bound`.
   std::uint64_t random_below(std::uint64_t bound) { return (random_() >> 32) * bound >> 32; }
+
+  std::uint64_t yield_ = 0;
 
  private:
   Part part_;
@@ -72,6 +80,8 @@ class World {
   virtual ~World() = default;
 
   virtual Player& add_player(const Part& part) = 0;
+  /// The player of whoever builds and destroys the world.
+  virtual Player& caretaker() = 0;
   /// For a player that has left.
   virtual void remove_player(ThreadId id) = 0;
   /// Takes up the parameters that can change while it runs. Returns a script if one must be run.
@@ -103,6 +113,8 @@ class WorldOf : public World {
     players_.push_back(std::make_unique<Kind>(static_cast<Self&>(*this), part));
     return *(by_id_[slot] = players_.back().get());
   }
+
+  Player& caretaker() override { return *players_.front(); }
 
   void remove_player(ThreadId id) override {
     const auto found = std::ranges::find(players_, id, &Kind::id);

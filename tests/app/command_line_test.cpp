@@ -1,4 +1,4 @@
-#include <QImage>
+#include <QImageReader>
 #include <QJsonArray>
 #include <QJsonDocument>
 #include <QJsonObject>
@@ -121,6 +121,22 @@ class CommandLineTest : public QObject {
     QCOMPARE(rows[3].toObject()["scheme"], 3);
     QVERIFY(Ran("measure ring --sweep readers=1 --seconds 0.02 --csv")
                 .out.startsWith("readers,throughput,"));
+  }
+
+  void a_run_is_exported_as_a_film_a_handout_and_a_trace() {
+    const auto exported = [&](const char* name, const char* options) {
+      const QString path = folder_.filePath(name);
+      return Ran(QString("render window-test-then-lock --size 400x260 --out %1 %2")
+                     .arg(path, options))
+                         .status == 0
+                 ? path
+                 : QString();
+    };
+    QCOMPARE(QImageReader(exported("run.gif", "--step 4")).imageCount(), 5);
+    QCOMPARE(contents(exported("run.pdf", "--step 4 --handout")).count("/Type /Page\n"), 5);
+    const QJsonArray events =
+        QJsonDocument::fromJson(contents(exported("run.json", "")))["traceEvents"].toArray();
+    QCOMPARE(events.last()["name"], "two threads have the same entry LOCKED");
   }
 
   void vector_pictures_keep_text_as_text() {

@@ -2,7 +2,6 @@
 /// QT_QPA_PLATFORM says otherwise.
 
 #include <fmt/format.h>
-#include <sys/resource.h>
 
 #include <QApplication>
 #include <QKeyEvent>
@@ -71,7 +70,7 @@ struct Bench {
     std::vector<double> frames;
     application.busy_ms = 0;
     const QObject scope;
-    QObject::connect(&live(), &ui::LiveMode::frame_shown, &scope,
+    QObject::connect(&live(), &ui::Mode::progressed, &scope,
                      [&] { frames.push_back(std::exchange(application.busy_ms, 0)); });
     wait(4s);
     std::ranges::sort(frames);
@@ -84,13 +83,12 @@ struct Bench {
   ui::MainWindow window;
 };
 
-rusage usage() {
-  rusage used{};
-  getrusage(RUSAGE_SELF, &used);
-  return used;
+// Not getrusage(), whose peak is inherited from the parent.
+double peak_megabytes() {
+  QFile status("/proc/self/status");
+  if (!status.open(QIODevice::ReadOnly)) throw std::runtime_error("cannot read /proc/self/status");
+  return QString(status.readAll()).section("VmHWM:", 1).section("kB", 0, 0).toDouble() / 1024;
 }
-
-double peak_megabytes() { return static_cast<double>(usage().ru_maxrss) / 1024; }
 
 double first_frame(Bench& bench) {
   while (!bench.live().frame()) QCoreApplication::processEvents(QEventLoop::WaitForMoreEvents);

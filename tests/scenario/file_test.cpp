@@ -38,6 +38,7 @@ class FileTest : public QObject {
     int flaws = 0;
     for (const Structure& structure : structures()) {
       for (const Flaw& flaw : structure.flaws) {
+        if (!flaw.id.starts_with(structure.name)) continue;
         ++flaws;
         QCOMPARE(load_scenario(std::string(flaw.id)).flaw, &flaw);
         for (const SourceFunction& function : {flaw.right, flaw.wrong}) {

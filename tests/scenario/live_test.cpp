@@ -2,6 +2,7 @@
 
 #include "scenario/catalog.hpp"
 #include "scenario/live/live_run.hpp"
+#include "scenario/log/log_picture.hpp"
 #include "scenario/notify/notify_picture.hpp"
 #include "scenario/ring/ring_picture.hpp"
 #include "scenario/window/window_picture.hpp"
@@ -96,6 +97,22 @@ class LiveTest : public QObject {
     }
   }
 
+  void the_log_recovers_from_an_election_only_with_a_reserve() {
+    for (const char* scheme : {"scheme=1", "scheme=2", "scheme=3"}) {
+      Watched log("log", {scheme, "clients=2", "followers=3", "elections=3"});
+      QVERIFY(log.until_more("committed", 300));
+      const Frame end = log.run.finish();
+      QCOMPARE(violation_in(end), "");
+      QCOMPARE(end.counter("offered"), end.counter("committed"));
+    }
+    Watched stuck("log", {"common_size=7", "elections=1"});
+    QVERIFY(stuck.until(
+        [&] { return stuck.picture<LogPicture>().leader == LogPicture::Leader::refused; }));
+    Watched flawed("log", {"flaw=window-no-reserve", "elections=1000"});
+    QVERIFY(
+        flawed.until([&] { return violation_in(flawed.frame).starts_with("the sync barrier"); }));
+  }
+
   void a_stalled_reader_makes_drops_until_it_is_let_go() {
     Watched ring("ring", {"payload_min=20", "payload_max=20"});
     ring.toggle("Stall a reader");
@@ -147,7 +164,7 @@ class LiveTest : public QObject {
     for (const auto& [readers, capacity] : {std::pair{20U, 4096U}, {0U, 100U}, {2U, 1U << 20}}) {
       ring.set("readers", readers);
       ring.set("capacity", capacity);
-      QVERIFY(ring.until([&, readers = readers, capacity = capacity] {
+      QVERIFY(ring.until([&] {
         return ring.frame.threads.size() == readers + 1 &&
                ring.picture<RingPicture>().capacity == capacity;
       }));

@@ -26,7 +26,7 @@ bool enrol(const char* name) {
 /// Waits for what another thread is about to bring about. False if it never does.
 template <class Condition>
 [[nodiscard]] bool eventually(Condition holds) {
-  const auto limit = std::chrono::steady_clock::now() + std::chrono::seconds(60);
+  const auto limit = std::chrono::steady_clock::now() + std::chrono::seconds(45);
   while (!holds()) {
     if (std::chrono::steady_clock::now() > limit) return false;
     std::this_thread::sleep_for(std::chrono::microseconds(500));

@@ -27,7 +27,8 @@ struct Desk {
       auto* widget = dynamic_cast<Widget*>(each);
       if (widget != nullptr && widget->isVisible() && matches(*widget)) return *widget;
     }
-    throw std::runtime_error(std::string("no such widget is on view: ") + typeid(Widget).name());
+    throw std::runtime_error(std::string("no such widget is on view: ") + typeid(Widget).name() +
+                             " in " + window.windowTitle().toStdString());
   }
   template <class Widget>
   [[nodiscard]] Widget& named(const QString& name) const {

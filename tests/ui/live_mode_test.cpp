@@ -48,7 +48,7 @@ class LiveModeTest : public QObject {
                           ui::qt(parameter.choices[next % parameter.choices.size()]));
         QVERIFY2(desk.scenario().value(parameter.name) != before,
                  std::string(parameter.name).c_str());
-        QVERIFY(desk.until([](const Frame& frame) { return !frame.violation; }));
+        QVERIFY(desk.until([](const Frame& frame) { return !frame.threads.empty(); }));
       }
     }
   }
@@ -63,6 +63,8 @@ class LiveModeTest : public QObject {
         desk.click(ui::qt(trouble.label));
         if (!trouble.parameter.empty())
           QVERIFY(desk.scenario().value(trouble.parameter) != before.value(trouble.parameter));
+        if (trouble.slows)
+          QVERIFY(desk.until([](const Frame& frame) { return frame.troubles_in_force.front(); }));
         if (trouble.freeze_at) QVERIFY(desk.until(has_frozen));
         if (trouble.hurry == 0) continue;
         // A thread in slow motion may be holding a lock that the burst needs.

@@ -1,12 +1,10 @@
 #include "ui/files/poster.hpp"
 
 #include <QBuffer>
-#include <QFileInfo>
 #include <QImage>
 #include <QPdfWriter>
 #include <QSvgGenerator>
 
-#include "scenario/bad_input.hpp"
 #include "ui/files/save.hpp"
 #include "ui/text.hpp"
 
@@ -28,8 +26,6 @@ struct Layout {
   QRectF page;
   QRectF view;
 };
-
-QString suffix_of(const std::string& path) { return QFileInfo(qt(path)).suffix().toLower(); }
 
 }  // namespace
 
@@ -68,26 +64,31 @@ void Poster::paint(QPainter& painter, const scenario::Frame& frame) const {
   painter.restore();
 }
 
-void Poster::check_format(const std::string& path) {
-  if (!QStringList{"png", "svg", "pdf"}.contains(suffix_of(path))) {
-    throw scenario::BadInput(path, "the name must end in .png, .svg or .pdf");
-  }
+QImage Poster::image(const scenario::Frame& frame) const {
+  QImage made(size, QImage::Format_RGB32);
+  if (made.isNull()) throw std::bad_alloc();
+  QPainter painter(&made);
+  paint(painter, frame);
+  return made;
+}
+
+void Poster::lay_out(QPdfWriter& pdf) const {
+  pdf.setResolution(72);
+  pdf.setPageLayout({QPageSize(size, {}, QPageSize::ExactMatch), QPageLayout::Portrait, {}});
+  pdf.setTitle(qt(scenario.title));
 }
 
 void Poster::save(const std::string& path, const scenario::Frame& frame) const {
-  check_format(path);
+  const QString format = format_of(path, {"png", "svg", "pdf"});
   const auto paint_on = [&](QPaintDevice& device) {
     QPainter painter(&device);
     paint(painter, frame);
   };
   QBuffer bytes;
   bytes.open(QIODevice::WriteOnly);
-  if (suffix_of(path) == "png") {
-    QImage image(size, QImage::Format_RGB32);
-    if (image.isNull()) throw std::bad_alloc();
-    paint_on(image);
-    image.save(&bytes, "png");
-  } else if (suffix_of(path) == "svg") {
+  if (format == "png") {
+    image(frame).save(&bytes, "png");
+  } else if (format == "svg") {
     QSvgGenerator svg;
     svg.setOutputDevice(&bytes);
     svg.setSize(size);
@@ -98,9 +99,7 @@ void Poster::save(const std::string& path, const scenario::Frame& frame) const {
     paint_on(svg);
   } else {
     QPdfWriter pdf(&bytes);
-    pdf.setResolution(72);
-    pdf.setPageLayout({QPageSize(size, {}, QPageSize::ExactMatch), QPageLayout::Portrait, {}});
-    pdf.setTitle(qt(scenario.title));
+    lay_out(pdf);
     paint_on(pdf);
   }
   save_file(path, bytes.data().toStdString());

@@ -2,11 +2,12 @@
 #pragma once
 
 #include <QSize>
-#include <functional>
 #include <string>
 
 #include "scenario/scenario.hpp"
 #include "ui/views/view.hpp"
+
+class QPdfWriter;
 
 namespace ringside::ui {
 
@@ -18,8 +19,10 @@ struct Poster {
   [[nodiscard]] scenario::Viewport viewport() const;
   void paint(QPainter& painter, const scenario::Frame& frame) const;
 
-  /// Throws BadInput unless the path ends in a format that save() can write.
-  static void check_format(const std::string& path);
+  [[nodiscard]] QImage image(const scenario::Frame& frame) const;
+  /// Gives it pages of the poster's size.
+  void lay_out(QPdfWriter& pdf) const;
+
   /// The ending of the path picks the format. Throws BadInput.
   void save(const std::string& path, const scenario::Frame& frame) const;
 };

@@ -1,6 +1,6 @@
 #include "ui/files/save.hpp"
 
-#include <QFile>
+#include <QFileInfo>
 #include <QSaveFile>
 
 #include "scenario/bad_input.hpp"
@@ -16,6 +16,13 @@ void require(bool succeeded, const QSaveFile& file) {
 }
 
 }  // namespace
+
+QString format_of(const std::string& path, const QStringList& allowed) {
+  QString suffix = QFileInfo(QFile::decodeName(path.c_str())).suffix().toLower();
+  if (allowed.contains(suffix)) return suffix;
+  throw scenario::BadInput(path,
+                           "the name must end in one of ." + allowed.join(", .").toStdString());
+}
 
 void save_file(const std::string& path, std::string_view bytes) {
   QSaveFile file(QFile::decodeName(path.c_str()));

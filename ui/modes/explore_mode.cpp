@@ -19,8 +19,8 @@ constexpr std::size_t most_steps_listed = 2000;
 ExploreMode::ExploreMode(Document& document) : Mode("Explore", document) {
   again_ = add_command("Search again", "Search from the start", QKeySequence("Ctrl+R"),
                        [this] { reload(Document::Change::edited); });
-  cancel_ = add_command("Cancel", "Stop the search", Qt::Key_Escape,
-                        [this] { searcher_.request_stop(); });
+  cancel_ =
+      add_command("Cancel", "Stop the search", Qt::Key_C, [this] { searcher_.request_stop(); });
   open_ = add_command("Open in Step", "Step through the failure", Qt::Key_O, [this] {
     if (result_) Q_EMIT wants_steps(result_->schedule);
   });
@@ -34,8 +34,8 @@ ExploreMode::ExploreMode(Document& document) : Mode("Explore", document) {
   left->setMinimumWidth(266);
   QWidget* top = split(Qt::Horizontal, {{build_verdict(), 47}, {view_, 53}});
   auto* flaw = new Card("Flaw", new FlawPanel(document, Qt::Horizontal));
-  set_content(
-      split(Qt::Horizontal, {{left, 20}, {split(Qt::Vertical, {{top, 60}, {flaw, 40}}), 80}}));
+  set_content(split(Qt::Horizontal,
+                    {{optional(left), 20}, {split(Qt::Vertical, {{top, 60}, {flaw, 40}}), 80}}));
 
   ticker_.setInterval(100);
   connect(&ticker_, &QTimer::timeout, this, [this] { show_progress(); });
@@ -133,7 +133,7 @@ void ExploreMode::show_result(const Exploration& found) {
             .arg(effort));
   }
   show_run(found);
-  Q_EMIT finished();
+  Q_EMIT progressed();
 }
 
 /// The failure, or else the state that every execution began in.

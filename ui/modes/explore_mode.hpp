@@ -21,12 +21,12 @@ class ExploreMode final : public Mode {
 
   [[nodiscard]] scenario::Scenario scenario_to_save() const override;
   [[nodiscard]] FramePointer frame() const override { return frame_; }
-  /// Empty while the search is running.
-  [[nodiscard]] const std::optional<scenario::Exploration>& result() const { return result_; }
+  [[nodiscard]] std::string_view outcome() const override {
+    return result_ ? name_of(result_->result) : "";
+  }
 
  Q_SIGNALS:
   void wants_steps(const ringside::engine::Schedule& schedule);
-  void finished();
 
  private:
   void reload(Document::Change change) override;

@@ -24,6 +24,10 @@ std::chrono::nanoseconds step_time_at(int speed) {
       speed >= fastest_speed ? 0 : std::llround(1e9 / steps_per_second(speed)));
 }
 
+int speed_for(int steps_per_second) {
+  return qRound(speeds_per_decade * std::log10(steps_per_second));
+}
+
 LiveMode::LiveMode(Document& document)
     : Mode("Live", document),
       troubles_(new TroubleBar(document)),
@@ -46,11 +50,13 @@ LiveMode::LiveMode(Document& document)
       new Card("Settings", scrolling(new SettingsPanel(document, SettingsPanel::Shows::the_rest)));
   QWidget* left = split(Qt::Vertical, {{build_threads(), 64}, {settings, 36}});
   left->setMinimumWidth(266);
-  QWidget* top = split(Qt::Horizontal, {{view_, 69}, {side, 31}});
+  QWidget* top = split(Qt::Horizontal, {{view_, 69}, {optional(side), 31}});
   QWidget* bottom =
       split(Qt::Horizontal, {{timeline_card, 44}, {rates_card_, 28}, {gauges_card_, 28}});
   set_content(
-      split(Qt::Horizontal, {{left, 20}, {split(Qt::Vertical, {{top, 75}, {bottom, 25}}), 80}}));
+      split(Qt::Horizontal,
+            {{optional(left), 20},
+             {split(Qt::Vertical, {{top, 75}, {optional(bottom, Room::for_a_lesson), 25}}), 80}}));
 
   connect(view_->surface, &ViewSurface::viewport_changed, this,
           [this] { session_.set_viewport(view_->surface->viewport()); });
@@ -163,6 +169,10 @@ void LiveMode::set_paused(bool paused) {
   send_pace();
 }
 
+void LiveMode::obey(const scenario::Move& move) {
+  if (move.kind == scenario::Move::Kind::trouble) troubles_->press(move.text);
+}
+
 void LiveMode::step() {
   const ThreadView* thread = threads_->selected();
   // A frozen thread can be stepped while the others run on.
@@ -233,20 +243,23 @@ void LiveMode::show_frame() {
           : qt(document_.scenario().description));
   caption_card_->set_corner(frame_->last_step ? source_text(frame_->last_step->where) : "");
   const std::vector<scenario::Identity> shown = lanes();
-  if (history_.add(*frame_, shown)) show_charts();
+  // One chart a frame, as two would make that frame late.
+  if (history_.add(*frame_, shown)) stale_charts_ = 2;
+  if (stale_charts_ > 0) show_chart(--stale_charts_ == 0 ? *gauges_ : *rates_);
   timeline_->show_lanes(shown, frame_->seconds, frame_->seconds);
   show_verdict();
-  Q_EMIT frame_shown();
+  Q_EMIT progressed();
 }
 
-void LiveMode::show_charts() {
+void LiveMode::show_chart(Chart& chart) {
   const double right = std::max(frame_->seconds, LiveHistory::charted_seconds);
   const Chart::Axes axes{right - LiveHistory::charted_seconds, right};
   // In slow motion an operation takes seconds, so a rate needs a longer look.
   const double smoothing = std::clamp(50 / steps_per_second(speed_->value()), 0.5, 15.0);
-  rates_->show_curves(history_.rates(*document_.scenario().structure, Theme::current(), smoothing),
-                      axes);
-  gauges_->show_curves(history_.gauges(Theme::current()), axes);
+  const scenario::Structure& structure = *document_.scenario().structure;
+  chart.show_curves(&chart == rates_ ? history_.rates(structure, Theme::current(), smoothing)
+                                     : history_.gauges(Theme::current()),
+                    axes);
 }
 
 void LiveMode::show_verdict() {

@@ -18,6 +18,7 @@ namespace ringside::ui {
 inline constexpr int fastest_speed = 40;
 inline constexpr int usual_speed = 8;
 [[nodiscard]] std::chrono::nanoseconds step_time_at(int speed);
+[[nodiscard]] int speed_for(int steps_per_second);
 
 /// The scenario on real threads.
 class LiveMode final : public Mode, private Listener<scenario::LiveNews> {
@@ -29,10 +30,11 @@ class LiveMode final : public Mode, private Listener<scenario::LiveNews> {
   [[nodiscard]] FramePointer frame() const override { return frame_; }
   [[nodiscard]] QSlider& speed() const { return *speed_; }
 
- Q_SIGNALS:
-  void frame_shown();
+  void turn(bool forward) override { forward ? step() : set_paused(!paused_); }
+  void obey(const scenario::Move& move) override;
 
  private:
+  [[nodiscard]] bool has_subtitle() const override { return true; }
   void reload(Document::Change change) override;
   void resume() override { send_pace(); }
   void suspend() override { send_pace(); }
@@ -48,7 +50,7 @@ class LiveMode final : public Mode, private Listener<scenario::LiveNews> {
   void remove_selected();
   void show_selected();
   void show_frame();
-  void show_charts();
+  void show_chart(Chart& chart);
   void show_verdict();
   [[nodiscard]] std::vector<scenario::Identity> lanes() const;
 
@@ -71,6 +73,7 @@ class LiveMode final : public Mode, private Listener<scenario::LiveNews> {
       button("Remove", "The thread finishes its operation, and gives back what it holds.");
 
   bool paused_ = false;
+  int stale_charts_ = 0;
   std::uint64_t run_ = 0;
   FramePointer frame_;
   LiveHistory history_;

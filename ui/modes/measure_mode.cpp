@@ -1,7 +1,6 @@
 #include "ui/modes/measure_mode.hpp"
 
 #include <QBuffer>
-#include <QFileInfo>
 #include <QTimer>
 #include <future>
 
@@ -26,7 +25,7 @@ MeasureMode::MeasureMode(Document& document)
   start_ = add_command("Start", "Run the sweep", QKeySequence("Ctrl+R"), [this] { start(); });
   start_->setObjectName("primary");
   cancel_ =
-      add_command("Cancel", "Stop the sweep", Qt::Key_Escape, [this] { measurer_.request_stop(); });
+      add_command("Cancel", "Stop the sweep", Qt::Key_C, [this] { measurer_.request_stop(); });
   clear_ = add_command("Clear", "Forget the results", QKeySequence("Ctrl+L"), [this] {
     sweeps_.clear();
     set_running(false);
@@ -57,7 +56,7 @@ MeasureMode::MeasureMode(Document& document)
   QWidget* left = split(Qt::Vertical, {{new Card("What to measure", scrolling(form_)), 58},
                                        {new Card("Settings", scrolling(settings)), 42}});
   left->setMinimumWidth(266);
-  set_content(split(Qt::Horizontal, {{left, 20}, {results_, 80}}));
+  set_content(split(Qt::Horizontal, {{optional(left), 20}, {results_, 80}}));
   set_running(false);
 }
 
@@ -121,6 +120,7 @@ void MeasureMode::set_running(bool running) {
   clear_->setEnabled(!running && !sweeps_.empty());
   progress_->setVisible(running);
   show_results();
+  Q_EMIT progressed();
 }
 
 void MeasureMode::show_results() {
@@ -157,10 +157,9 @@ void MeasureMode::open_point(Figure figure, int curve, int point) {
 
 void MeasureMode::export_to(const std::string& path) {
   if (sweeps_.empty()) throw scenario::BadInput(path, "there are no results to export yet");
-  const QString suffix = QFileInfo(qt(path)).suffix().toLower();
+  const QString suffix = format_of(path, {"csv", "json", "png"});
   if (suffix == "csv") return save_file(path, to_csv(sweeps_));
   if (suffix == "json") return save_file(path, to_json(sweeps_));
-  if (suffix != "png") throw scenario::BadInput(path, "the name must end in .csv, .json or .png");
   QBuffer bytes;
   results_->grab().save(&bytes, "png");
   save_file(path, bytes.data().toStdString());

@@ -21,6 +21,13 @@ class MeasureMode final : public Mode {
   void export_to(const std::string& path) override;
   [[nodiscard]] QString export_filter() const override { return "Results (*.csv *.json *.png)"; }
 
+  [[nodiscard]] std::string_view outcome() const override {
+    return !sweeps_.empty() && sweeps_.back().is_done() ? "measured" : "";
+  }
+  void obey(const scenario::Move& move) override {
+    if (move.kind == scenario::Move::Kind::measure) start_->click();
+  }
+
  private:
   void reload(Document::Change change) override;
   /// Any other mode would take processor time from the trials, and they from it.

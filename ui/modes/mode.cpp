@@ -2,14 +2,27 @@
 
 #include "scenario/bad_input.hpp"
 #include "ui/files/poster.hpp"
+#include "ui/text.hpp"
 
 namespace ringside::ui {
 
 Mode::Mode(const QString& name, Document& document)
-    : document_(document), controls_(new QWidget(this)), banner_(new Banner) {
+    : document_(document),
+      controls_(new QWidget(this)),
+      banner_(new Banner),
+      subtitle_(wrapping_label({}, "subtitle")) {
   setObjectName(name);
   controls_->setLayout(tight<QHBoxLayout>());
   tight<QVBoxLayout>(this, 8)->addWidget(banner_);
+  layout()->addWidget(subtitle_);
+  subtitle_->setAlignment(Qt::AlignCenter);
+  subtitle_->setFixedHeight(84);
+  subtitle_->hide();
+  connect(this, &Mode::progressed, this, [this] {
+    if (!subtitle_->isHidden())
+      subtitle_->setText(frame() && frame()->last_step ? as_sentence(frame()->last_step->sentence)
+                                                       : "");
+  });
   connect(&document, &Document::changed, this, [this](Document::Change change) {
     if (active_) return reload(change);
     missed_ = std::min(missed_.value_or(change), change);
@@ -30,7 +43,17 @@ void Mode::export_to(const std::string& path) {
 }
 
 void Mode::set_content(QWidget* content) {
-  static_cast<QVBoxLayout*>(layout())->addWidget(content, 1);
+  static_cast<QVBoxLayout*>(layout())->insertWidget(1, content, 1);
+}
+
+QWidget* Mode::optional(QWidget* panel, Room from) {
+  optional_.emplace_back(panel, from);
+  return panel;
+}
+
+void Mode::set_room(Room room) {
+  for (const auto& [panel, from] : optional_) panel->setVisible(room < from);
+  subtitle_->setVisible(room == Room::for_an_audience && has_subtitle());
 }
 
 void Mode::add_control(QWidget* control) { controls_->layout()->addWidget(control); }

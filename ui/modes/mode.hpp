@@ -5,6 +5,7 @@
 #include <functional>
 #include <optional>
 
+#include "scenario/lessons/lesson.hpp"
 #include "ui/document.hpp"
 #include "ui/panels/banner.hpp"
 #include "ui/views/view_card.hpp"
@@ -16,6 +17,8 @@ class Mode : public QWidget {
   Q_OBJECT
 
  public:
+  enum class Room : std::uint8_t { everything, for_a_lesson, for_an_audience };
+
   Mode(const QString& name, Document& document);
 
   /// Its part of the top bar.
@@ -32,7 +35,18 @@ class Mode : public QWidget {
   virtual void export_to(const std::string& path);
   [[nodiscard]] virtual QString export_filter() const { return "Pictures (*.png *.svg *.pdf)"; }
 
+  /// What a search or a sweep has come to, in a lesson's word for it.
+  [[nodiscard]] virtual std::string_view outcome() const { return {}; }
+  /// Does what a lesson shows, if that is something that this mode does.
+  virtual void obey(const scenario::Move& /*move*/) {}
+  /// A clicker's two buttons.
+  virtual void turn(bool /*forward*/) {}
+  /// Puts panels away to make room.
+  void set_room(Room room);
+
  Q_SIGNALS:
+  /// It has something new on view.
+  void progressed();
   void wants_export();
   void wants_live(const ringside::scenario::Scenario& scenario);
   void wants_mode(const QString& name);
@@ -40,10 +54,14 @@ class Mode : public QWidget {
  protected:
   /// Begins again from the document. It is called only while the mode is active.
   virtual void reload(Document::Change change) = 0;
+  /// Whether an audience is shown the last step, in large type.
+  [[nodiscard]] virtual bool has_subtitle() const { return false; }
   virtual void resume() {}
   virtual void suspend() {}
 
   void set_content(QWidget* content);
+  /// The panel is put away from this much room on.
+  QWidget* optional(QWidget* panel, Room from = Room::for_an_audience);
   void add_control(QWidget* control);
   /// A key that works while this mode is on view, and is listed in the help.
   QAction* add_key(const QString& meaning, const QKeySequence& key,
@@ -60,6 +78,8 @@ class Mode : public QWidget {
  private:
   QWidget* controls_;
   Banner* banner_;
+  QLabel* subtitle_;
+  std::vector<std::pair<QWidget*, Room>> optional_;
   bool active_ = false;
   std::optional<Document::Change> missed_ = Document::Change::opened;
 };

@@ -1,7 +1,10 @@
 #include "ui/modes/step_mode.hpp"
 
 #include <QTabWidget>
+#include <ringside/sync/parking.hpp>
 
+#include "scenario/bad_input.hpp"
+#include "scenario/search/explore.hpp"
 #include "ui/panels/flaw_panel.hpp"
 #include "ui/panels/script_editor.hpp"
 #include "ui/panels/settings_panel.hpp"
@@ -32,7 +35,7 @@ StepMode::StepMode(Document& document)
   left_tabs->addTab(scrolling(new ScriptEditor(document)), "Scripts");
   auto* settings =
       new Card("Settings", scrolling(new SettingsPanel(document, SettingsPanel::Shows::the_rest)));
-  QWidget* left = split(Qt::Vertical, {{new Card({}, left_tabs), 60}, {settings, 40}});
+  QWidget* left = split(Qt::Vertical, {{new Card({}, left_tabs), 60}, {optional(settings), 40}});
   left->setMinimumWidth(266);
 
   auto* source = new QWidget;
@@ -48,9 +51,12 @@ StepMode::StepMode(Document& document)
   column = tight<QVBoxLayout>(side, 8);
   column->addWidget(caption_card_);
   column->addWidget(new Card({}, right_tabs), 1);
-  QWidget* top = split(Qt::Horizontal, {{view_, 53}, {side, 47}});
-  set_content(split(Qt::Horizontal,
-                    {{left, 20}, {split(Qt::Vertical, {{top, 74}, {build_timeline(), 26}}), 80}}));
+  QWidget* top = split(Qt::Horizontal, {{view_, 53}, {optional(side), 47}});
+  set_content(split(
+      Qt::Horizontal,
+      {{left, 20},
+       {split(Qt::Vertical, {{top, 74}, {optional(build_timeline(), Room::for_a_lesson), 26}}),
+        80}}));
 
   connect(threads_, &ThreadList::pressed_for, this,
           [this](int row) { act([row](StepRun& run) { run.step(static_cast<Choice>(row)); }); });
@@ -64,7 +70,7 @@ StepMode::StepMode(Document& document)
   player_.setInterval(playing_step_time);
   connect(&player_, &QTimer::timeout, this, [this] {
     play_at_random_->isChecked() ? run_->step_at_random() : run_->step_on();
-    if (run_->is_over()) stop_playing();
+    if (run_->is_over() || run_->verdict()) stop_playing();
     refresh();
   });
 }
@@ -130,6 +136,27 @@ void StepMode::follow(const engine::Schedule& schedule) {
   act([&](StepRun& run) { run.follow(schedule); });
 }
 
+void StepMode::obey(const scenario::Move& move) {
+  using Kind = scenario::Move::Kind;
+  const auto& cast = run_->play().cast.members();
+  const auto thread = static_cast<Choice>(
+      std::ranges::find(cast, move.text, &scenario::Identity::name) - cast.begin());
+  const auto has_said = [&] {
+    return scenario::normalised(run_->describe(run_->steps()[run_->position() - 1]).sentence)
+               .find(move.value) != std::string::npos;
+  };
+  act([&](StepRun& run) {
+    if (move.kind == Kind::finish) run.finish_operation(thread);
+    while (move.kind == Kind::run && !run.is_over()) run.step_on();
+    for (bool going = move.kind == Kind::step; going && run.can_step(thread); going = !has_said())
+      run.step(thread);
+    if (move.kind != Kind::fail) return;
+    run.follow(explore(run.play(), {.deadline = deadline_after(std::chrono::seconds(2))}).schedule);
+    run.go_to(0);
+  });
+  if (move.kind == Kind::fail) play_on_->click();
+}
+
 void StepMode::act(const std::function<void(StepRun&)>& action) {
   stop_playing();
   action(*run_);
@@ -184,7 +211,7 @@ void StepMode::refresh() {
   back_->setEnabled(position > 0);
   for (QPushButton* each : forward_) each->setEnabled(!run_->is_over());
   show_verdict();
-  Q_EMIT moved();
+  Q_EMIT progressed();
 }
 
 void StepMode::show_code() {

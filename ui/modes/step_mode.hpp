@@ -27,10 +27,11 @@ class StepMode final : public Mode {
   /// Takes a schedule as a new branch, and goes to its end. The mode must be active.
   void follow(const engine::Schedule& schedule);
 
- Q_SIGNALS:
-  void moved();
+  void turn(bool forward) override { (forward ? forward_.front() : back_)->click(); }
+  void obey(const scenario::Move& move) override;
 
  private:
+  [[nodiscard]] bool has_subtitle() const override { return true; }
   void reload(Document::Change change) override;
   void suspend() override { stop_playing(); }
 

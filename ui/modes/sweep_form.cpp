@@ -57,8 +57,11 @@ void SweepForm::rebuild() {
   roomy_->setChecked(true);
   column_->addSpacing(4);
   column_->addWidget(roomy_);
-  column_->addWidget(wrapping_label(
-      "That is " + settings.join(", ") + ", in place of the settings below.", "muted"));
+  QLabel* note = wrapping_label(
+      "That is " + settings.join(", ") + ", in place of the settings below.", "muted");
+  column_->addWidget(note);
+  roomy_->setVisible(!settings.isEmpty());
+  note->setVisible(!settings.isEmpty());
   column_->addStretch();
 }
 

@@ -50,7 +50,7 @@ void SettingsPanel::rebuild() {
     clear(*grid_);
     refreshers_.clear();
     rows_ = 0;
-    if (shows_ == Shows::the_rest)
+    if (shows_ == Shows::the_rest && !structure.flaws.empty())
       add_row("Flaw", "Replaces one step of the library with a wrong one.", flaw_choice());
     for (const Parameter& parameter : structure.parameters) {
       const bool counts_threads = structure.role_counted_by(parameter.name) != nullptr;
@@ -135,12 +135,13 @@ QWidget* SettingsPanel::flaw_choice() {
   choice->setObjectName("flaw");
   choice->addItem("none", "none");
   for (const scenario::Flaw& flaw : structure.flaws) {
-    choice->addItem(qt(flaw.id.substr(flaw.id.find('-') + 1)), qt(flaw.id));
+    const std::size_t prefix = flaw.id.starts_with(structure.name) ? structure.name.size() + 1 : 0;
+    choice->addItem(qt(flaw.id.substr(prefix)), qt(flaw.id));
     choice->setItemData(choice->count() - 1,
                         plain_tooltip(qt(flaw.wrong_step) + " " + qt(flaw.outcome)),
                         Qt::ToolTipRole);
   }
-  choice->view()->setMinimumWidth(180);
+  choice->view()->setMinimumWidth(220);
   connect(choice, &QComboBox::activated, this,
           [this, choice] { document_.set_text("flaw", choice->currentData().toString()); });
   refreshers_.emplace_back([this, choice] {

@@ -13,7 +13,7 @@ namespace {
 constexpr double gutter = 28;
 constexpr double least_lane = 18;
 constexpr double most_lane = 44;
-constexpr double title_height = 14;
+constexpr double name_height = 14;
 
 void paint_span(Canvas& canvas, const Span& span, const QRectF& area, QColor colour) {
   const Theme& theme = canvas.theme;
@@ -89,7 +89,7 @@ std::optional<QRectF> Timeline::area_of(const Span& span) const {
   const double to = std::min<double>(width() - 2, x_of(span.to));
   if (to <= from || top + lane_height() > height() + 1) return std::nullopt;
   // A tall lane has its operations' names above their steps.
-  const double above = lane_height() >= 34 ? title_height : 0;
+  const double above = lane_height() >= 34 ? name_height : 0;
   if (span.style == Span::Style::title) {
     return above > 0 ? std::optional(QRectF(from + 1, top, to - from, above)) : std::nullopt;
   }

@@ -29,6 +29,12 @@ void TroubleBar::rebuild() {
   }
 }
 
+void TroubleBar::press(std::string_view label) {
+  for (QPushButton* each : buttons_) {
+    if (each->accessibleName() == qt(label)) each->click();
+  }
+}
+
 void TroubleBar::make(std::size_t index) {
   const scenario::Scenario& scenario = document_.scenario();
   const scenario::Trouble& trouble = scenario.structure->troubles.at(index);

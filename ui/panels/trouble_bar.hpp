@@ -15,6 +15,7 @@ class TroubleBar final : public QWidget {
 
  public:
   explicit TroubleBar(Document& document);
+  void press(std::string_view label);
   void show_frame(const scenario::Frame& frame);
 
  Q_SIGNALS:

@@ -11,7 +11,9 @@
 #include "scenario/bad_input.hpp"
 #include "scenario/catalog.hpp"
 #include "scenario/scenario_file.hpp"
+#include "ui/files/film.hpp"
 #include "ui/files/save.hpp"
+#include "ui/lessons/lesson_list.hpp"
 #include "ui/modes/explore_mode.hpp"
 #include "ui/modes/live_mode.hpp"
 #include "ui/modes/measure_mode.hpp"
@@ -24,23 +26,34 @@ namespace ringside::ui {
 namespace {
 
 constexpr QSize first_size(1440, 860);
-constexpr auto scenario_filter = "Scenarios and saved runs (*.toml);;All files (*)";
+constexpr QSize film_size(1280, 720);
+constexpr auto scenario_filter = "Scenarios, saved runs and lessons (*.toml);;All files (*)";
 
 std::string local(const QString& path) { return QFile::encodeName(path).toStdString(); }
+
+/// Before any widget is made, as each takes its font when it is.
+QSettings& with_its_theme_applied(QSettings& settings) {
+  (settings.value("theme") == "light" ? Theme::light() : Theme::dark()).apply();
+  return settings;
+}
 
 }  // namespace
 
 MainWindow::MainWindow(QSettings& settings, std::optional<scenario::Scenario> given)
-    : settings_(settings), document_(given ? std::move(*given) : remembered_scenario(settings)) {
-  (settings_.value("theme") == "light" ? Theme::light() : Theme::dark()).apply();
+    : settings_(with_its_theme_applied(settings)),
+      document_(given ? std::move(*given) : remembered_scenario(settings)) {
   setAcceptDrops(true);
   declare_modes();
   setCentralWidget(new QWidget);
   auto* column = new QVBoxLayout(centralWidget());
   column->setContentsMargins(8, 8, 8, 8);
   column->setSpacing(8);
-  column->addLayout(build_top_bar());
+  build_top_bar();
+  column->addWidget(top_bar_);
   column->addWidget(notice_);
+  column->addWidget(guide_);
+  connect(guide_, &Guide::wants_mode, this, &MainWindow::switch_to);
+  connect(guide_, &Guide::turned, this, [this] { arrange(); });
   column->addWidget(pages_, 1);
   if (!restoreGeometry(settings_.value("geometry").toByteArray())) {
     resize(first_size.boundedTo(screen()->availableSize()));
@@ -69,8 +82,9 @@ void MainWindow::declare_modes() {
                       bool is_number = false;
                       const int speed = settings_.value("speed").toInt(&is_number);
                       live->speed().setValue(is_number ? speed : usual_speed);
-                      connect(&live->speed(), &QSlider::valueChanged, this,
-                              [this](int now) { settings_.setValue("speed", now); });
+                      connect(&live->speed(), &QSlider::valueChanged, this, [this](int now) {
+                        if (guide_->page() == nullptr) settings_.setValue("speed", now);
+                      });
                       return live;
                     }});
   modes_.push_back({"Step", [this] { return new StepMode(document_); }});
@@ -84,13 +98,22 @@ void MainWindow::declare_modes() {
                       return explore;
                     }});
   modes_.push_back({"Measure", [this] { return new MeasureMode(document_); }});
+  modes_.push_back({"Lessons", [this] {
+                      auto* list = new LessonList(document_, settings_);
+                      connect(list, &LessonList::wants_file, this, [this] { ask_and_open(); });
+                      connect(list, &LessonList::wants_challenge, this,
+                              [this](const QString& flaw) {
+                                begin(scenario::challenge_for(flaw.toStdString()));
+                              });
+                      return list;
+                    }});
 }
 
-QLayout* MainWindow::build_top_bar() {
-  auto* bar = tight<QHBoxLayout>();
+void MainWindow::build_top_bar() {
+  auto* bar = tight<QHBoxLayout>(top_bar_);
   bar->addWidget(plain_label("Ringside", "brand"));
   scenarios_->setObjectName("scenarios");
-  scenarios_->setMinimumWidth(162);
+  scenarios_->setMinimumWidth(150);
   scenarios_->view()->setMinimumWidth(470);
   fill_scenarios();
   connect(scenarios_, &QComboBox::activated, this, [this] {
@@ -104,10 +127,10 @@ QLayout* MainWindow::build_top_bar() {
     const QKeySequence key(QString("Ctrl+%1").arg(i + 1));
     QPushButton* tab = button(slot.name, key.toString(QKeySequence::NativeText));
     tab->setCheckable(true);
-    tab->setMinimumWidth(66);
+    tab->setMinimumWidth(54);
     tabs_->addButton(tab, i++);
     connect(tab, &QPushButton::clicked, this, [this, name = slot.name] { switch_to(name); });
-    addAction(slot.name + " mode", key, tab, &QPushButton::click);
+    addAction(slot.name, key, this, [this, name = slot.name] { switch_to(name); });
     bar->addWidget(tab);
   }
   bar->addSpacing(14);
@@ -119,18 +142,22 @@ QLayout* MainWindow::build_top_bar() {
   more->setPopupMode(QToolButton::InstantPopup);
   more->setMenu(build_menu());
   bar->addWidget(more);
-  return bar;
 }
 
 QMenu* MainWindow::build_menu() {
   auto* menu = new QMenu(this);
-  menu->addAction("Open…", QKeySequence::Open, this, [this] {
-    const QString path = QFileDialog::getOpenFileName(this, "Open", {}, scenario_filter);
-    if (!path.isEmpty()) open(path);
-  });
+  menu->addAction("Open…", QKeySequence::Open, this, [this] { ask_and_open(); });
   menu->addAction("Save as…", QKeySequence::Save, this, [this] { ask_and_save(); });
   menu->addAction("Export…", QKeySequence("Ctrl+E"), this, [this] { ask_and_export(); });
+  menu->addAction("Export the run…", QKeySequence("Ctrl+Shift+E"), this, [this] {
+    const QString path = QFileDialog::getSaveFileName(
+        this, "Export the run", "run.gif", "Animation, handout or trace (*.gif *.pdf *.json)");
+    if (!path.isEmpty()) export_run(path);
+  });
   menu->addSeparator();
+  menu->addAction("Present", Qt::Key_F5, this, [this] { set_presenting(!presenting_); });
+  addAction("Go on, for a clicker", Qt::Key_PageDown, this, [this] { turn_page(true); });
+  addAction("Go back, for a clicker", Qt::Key_PageUp, this, [this] { turn_page(false); });
   menu->addAction("Light or dark", QKeySequence("Ctrl+T"), this, [this] {
     const bool to_light = Theme::current().is_dark;
     (to_light ? Theme::light() : Theme::dark()).apply();
@@ -172,7 +199,8 @@ void MainWindow::show_document(Document::Change change) {
   // A saved run is for stepping through, and scripts are over in a moment on real threads.
   const bool wants_step = !scenario.schedule.empty() || scenario.has_scripts();
   if (current_ == nullptr || !scenario.schedule.empty() ||
-      current_->objectName() == (wants_step ? "Live" : "Step")) {
+      current_->objectName() == (wants_step ? "Live" : "Step") ||
+      current_->objectName() == "Lessons") {
     switch_to(wants_step ? "Step" : "Live");
   }
 }
@@ -183,6 +211,7 @@ void MainWindow::switch_to(const QString& mode_name) {
     slot->made = slot->make();
     pages_->addWidget(slot->made);
     controls_->addWidget(slot->made->controls());
+    connect(slot->made, &Mode::progressed, guide_, &Guide::observe);
     connect(slot->made, &Mode::wants_export, this, [this] { ask_and_export(); });
     connect(slot->made, &Mode::wants_live, this, [this](scenario::Scenario scenario) {
       if (!may_discard()) return;
@@ -201,6 +230,46 @@ void MainWindow::switch_to(const QString& mode_name) {
   current_->controls()->show();
   current_->setFocus();
   current_->set_active(true);
+  if (mode_name == "Lessons") {
+    guide_->end();
+    set_presenting(false);
+  }
+  arrange();
+  guide_->observe();
+}
+
+void MainWindow::begin(scenario::Lesson lesson) {
+  if (may_discard()) guide_->begin(std::move(lesson));
+}
+
+/// Fits the mode on view to the lesson's page, and to the audience.
+void MainWindow::arrange() {
+  const scenario::Page* page = guide_->page();
+  const Mode::Room otherwise = page != nullptr ? Mode::Room::for_a_lesson : Mode::Room::everything;
+  current_->set_room(presenting_ ? Mode::Room::for_an_audience : otherwise);
+  if (auto* surface = current_->findChild<ViewSurface*>())
+    surface->point_at(page != nullptr ? qt(page->point) : "");
+  auto* live = qobject_cast<LiveMode*>(current_);
+  if (live != nullptr && page != nullptr && page->steps_per_second)
+    live->speed().setValue(speed_for(*page->steps_per_second));
+}
+
+void MainWindow::set_presenting(bool presenting) {
+  if (std::exchange(presenting_, presenting) == presenting) return;
+  setWindowState(windowState().setFlag(Qt::WindowFullScreen, presenting));
+  top_bar_->setVisible(!presenting);
+  centralWidget()->setProperty("presenting", presenting);
+  Theme::current().apply();
+  arrange();
+}
+
+void MainWindow::turn_page(bool forward) {
+  if (guide_->page() != nullptr) return forward ? guide_->go_on() : guide_->go_back();
+  current_->turn(forward);
+}
+
+void MainWindow::keyPressEvent(QKeyEvent* event) {
+  event->key() == Qt::Key_Escape ? set_presenting(false) : QMainWindow::keyPressEvent(event);
 }
 
 void MainWindow::complain(const QString& cause) {
@@ -219,6 +288,7 @@ bool MainWindow::attempt(const std::function<void()>& action) {
 
 void MainWindow::open(const QString& name_or_path) {
   attempt([&] {
+    if (auto lesson = scenario::load_lesson(local(name_or_path))) return begin(std::move(*lesson));
     scenario::Scenario loaded = scenario::load_scenario(local(name_or_path));
     if (may_discard()) document_.open(std::move(loaded));
   });
@@ -234,6 +304,34 @@ bool MainWindow::save(const QString& path) {
 
 void MainWindow::export_to(const QString& path) {
   attempt([&] { current_->export_to(local(path)); });
+}
+
+void MainWindow::export_run(const QString& path) {
+  const Banner::Offer cancel{"Cancel", [this] {
+                               exporter_.request_stop();
+                               notice_->dismiss();
+                             }};
+  notice_->say(Banner::Kind::plain, "Exporting " + path, {cancel});
+  exporter_ = std::jthread([this, path, run = current_->scenario_to_save(),
+                            &theme = Theme::current()](const std::stop_token& stop) {
+    QString failure;
+    try {
+      save_film({run, film_size, theme}, local(path), {}, stop);
+    } catch (const std::exception& error) {
+      failure = error.what();
+    }
+    if (stop.stop_requested()) return;
+    QMetaObject::invokeMethod(this, [=, this] {
+      if (!failure.isEmpty()) return complain(failure);
+      notice_->say(Banner::Kind::good, "Exported " + path,
+                   {{"Dismiss", [this] { notice_->dismiss(); }}});
+    });
+  });
+}
+
+void MainWindow::ask_and_open() {
+  const QString path = QFileDialog::getOpenFileName(this, "Open", {}, scenario_filter);
+  if (!path.isEmpty()) open(path);
 }
 
 void MainWindow::ask_and_export() {
@@ -269,6 +367,7 @@ void MainWindow::show_keys() {
 
 void MainWindow::closeEvent(QCloseEvent* event) {
   if (!may_discard()) return event->ignore();
+  set_presenting(false);
   settings_.setValue("geometry", saveGeometry());
   remember_scenario(settings_, document_.scenario());
 }

@@ -6,9 +6,11 @@
 #include <QStackedWidget>
 #include <functional>
 #include <optional>
+#include <thread>
 #include <vector>
 
 #include "ui/document.hpp"
+#include "ui/lessons/guide.hpp"
 #include "ui/modes/mode.hpp"
 
 namespace ringside::ui {
@@ -31,6 +33,10 @@ class MainWindow final : public QMainWindow {
   bool save(const QString& path);
   void export_to(const QString& path);
 
+  /// In the background. The notice says when it is done.
+  void export_run(const QString& path);
+
+  void begin(scenario::Lesson lesson);
   void switch_to(const QString& mode_name);
 
  private:
@@ -40,12 +46,17 @@ class MainWindow final : public QMainWindow {
     Mode* made = nullptr;  // when it is first wanted, to keep the start quick
   };
 
+  void keyPressEvent(QKeyEvent* event) override;
   void closeEvent(QCloseEvent* event) override;
   void dragEnterEvent(QDragEnterEvent* event) override;
   void dropEvent(QDropEvent* event) override;
 
   void declare_modes();
-  QLayout* build_top_bar();
+  void build_top_bar();
+  void ask_and_open();
+  void set_presenting(bool presenting);
+  void arrange();
+  void turn_page(bool forward);
   QMenu* build_menu();
   void fill_scenarios();
   void show_title();
@@ -66,6 +77,10 @@ class MainWindow final : public QMainWindow {
   QHBoxLayout* controls_ = tight<QHBoxLayout>();
   QStackedWidget* pages_ = new QStackedWidget;
   Banner* notice_ = new Banner;
+  QWidget* top_bar_ = new QWidget;
+  Guide* guide_ = new Guide(document_, settings_, [this]() -> Mode& { return *current_; });
+  bool presenting_ = false;
+  std::jthread exporter_;
 };
 
 }  // namespace ringside::ui

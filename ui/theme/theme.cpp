@@ -13,6 +13,12 @@ QScrollArea, QScrollArea > QWidget > QWidget, QAbstractItemView, QTabWidget::pan
   background: transparent; border: none; }
 QLabel#heading { font-weight: 600; font-size: 14px; }
 QLabel#brand { font-weight: 700; font-size: 19px; padding: 0 6px; }
+QLabel#lesson, QLabel#reply { font-size: 15px; }
+QLabel#subtitle { font-size: 32px; }
+QWidget[presenting="true"] QLabel#lesson, QWidget[presenting="true"] QLabel#reply,
+QWidget[presenting="true"] QFrame#banner QLabel, QWidget[presenting="true"] QLabel#heading { font-size: 27px; }
+QWidget[presenting="true"] QPushButton { font-size: 21px; }
+QListWidget::item:hover { background: @inset; }
 QLabel#muted { color: @muted; }
 QLabel#error, QLabel[verdict="violated"] { color: @bad; }
 QLabel[verdict="holds"] { color: @good; }

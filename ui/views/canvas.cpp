@@ -14,13 +14,33 @@ Canvas::Canvas(QPainter& painter, const Theme& colours, std::vector<Hint>* hints
   painter_.setRenderHint(QPainter::Antialiasing);
 }
 
-void Canvas::text(const QRectF& area, const QString& words, const TextStyle& style) {
-  const QFont font = text_font(style.pixels, style.weight);
-  painter_.setFont(font);
+void Canvas::use(const TextStyle& style) {
+  // Most texts are like the one before, and a change of font costs more than drawing a word.
+  const QFont& present = painter_.font();
+  if (!has_font_ || present.pixelSize() != style.pixels || present.weight() != style.weight) {
+    painter_.setFont(text_font(style.pixels, style.weight));
+  }
+  has_font_ = true;
   painter_.setPen(style.colour);
-  const Qt::Alignment alignment = style.alignment | Qt::AlignVCenter;
-  painter_.drawText(area, static_cast<int>(alignment) | Qt::TextSingleLine | Qt::TextDontClip,
-                    QFontMetricsF(font).elidedText(words, Qt::ElideRight, area.width() + 1));
+}
+
+void Canvas::text(const QRectF& area, const QString& words, const TextStyle& style) {
+  use(style);
+  const QFontMetricsF metrics(painter_.font());
+  QString shown = words;
+  double width = style.alignment.testFlag(Qt::AlignLeft) &&
+                         static_cast<double>(words.size() * style.pixels) < area.width()
+                     ? 0
+                     : metrics.horizontalAdvance(words);
+  if (width > area.width() + 1) {
+    shown = metrics.elidedText(words, Qt::ElideRight, area.width() + 1);
+    width = metrics.horizontalAdvance(shown);
+  }
+  double x = area.center().x() - width / 2;
+  if (style.alignment.testFlag(Qt::AlignLeft)) x = area.left();
+  if (style.alignment.testFlag(Qt::AlignRight)) x = area.right() - width;
+  painter_.drawText(QPointF(x, area.center().y() + (metrics.ascent() - metrics.descent()) / 2),
+                    shown);
 }
 
 void Canvas::label(QPointF centre, const QString& words, const TextStyle& style) {
@@ -30,8 +50,7 @@ void Canvas::label(QPointF centre, const QString& words, const TextStyle& style)
 }
 
 void Canvas::paragraph(const QRectF& area, const QString& words, const TextStyle& style) {
-  painter_.setFont(text_font(style.pixels, style.weight));
-  painter_.setPen(style.colour);
+  use(style);
   painter_.drawText(area, static_cast<int>(style.alignment) | Qt::TextWordWrap, words);
 }
 

@@ -208,13 +208,16 @@ class NotifyScene {
   void paint_owner() {
     const QPointF centre = geometry_.owner;
     const QRectF seat(centre - QPointF(21, 21), QSizeF(42, 42));
+    // A wait for dispatch is a wait for the owner, and so is one for a lock that its callback
+    // takes.
+    const auto pen = emphasis(theme_, frame_, [](const Label& label) {
+      return QStringList{"owner", "wake", "callback", "user's lock"}.contains(label.name);
+    });
     const bool held = queue_.holder != ThreadId{};
     const auto* thread = frame_.thread(held ? queue_.holder : queue_.owner);
     canvas_.arrow({geometry_.fifo.right(), centre.y()}, {seat.left() - 1, centre.y()},
                   theme_.muted);
-    canvas_.box(seat, theme_.card,
-                emphasis(theme_, frame_, "owner").value_or(QPen(theme_.muted, 1, Qt::DashLine)),
-                21);
+    canvas_.box(seat, theme_.card, pen.value_or(QPen(theme_.muted, 1, Qt::DashLine)), 21);
     if (thread != nullptr) canvas_.badge(centre, *thread, 16, thread->frozen);
     const char* role = held ? "hold" : queue_.owner == ThreadId{} ? "no owner" : "owner";
     canvas_.label(centre + QPointF(0, 33), role, {held ? theme_.bad : theme_.muted, 11});

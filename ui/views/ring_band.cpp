@@ -142,9 +142,15 @@ void paint_pin(const RingScene& scene, const Pin& pin, std::vector<QRectF>& take
 /// Returns the room that the pins take.
 std::vector<QRectF> paint_barriers(const RingScene& scene) {
   std::vector<Pin> pins;
+  const RingPicture::Barrier* drawn = nullptr;
   std::vector<QRectF> taken;
   for (const RingPicture::Barrier& barrier : scene.ring.barriers) {
-    paint_barrier(scene, barrier);
+    // One that would be drawn over the last adds nothing.
+    if (drawn == nullptr ||
+        static_cast<double>(barrier.at - drawn->at) * scene.geometry.byte_width() > 1) {
+      paint_barrier(scene, barrier);
+      drawn = &barrier;
+    }
     const QPointF centre =
         scene.geometry.point(scene.geometry.turn_of(barrier.at), scene.geometry.outer + 18);
     auto pin = std::ranges::find_if(pins, [&](const Pin& other) {

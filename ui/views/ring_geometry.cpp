@@ -25,6 +25,16 @@ RingGeometry::RingGeometry(QSizeF size, std::uint64_t ring_capacity)
   inner = outer * 0.74;
 }
 
+RingGeometry RingGeometry::band_in(const QRectF& area, std::uint64_t capacity) {
+  RingGeometry geometry(area.size(), capacity);
+  geometry.centre = area.center();
+  geometry.outer = std::max(30.0, std::min(area.width(), area.height()) / 2 - room_for_pins + 6);
+  geometry.inner = geometry.outer * 0.74;
+  geometry.side = {area.topRight(), QSizeF()};
+  geometry.strip = {area.bottomLeft(), QSizeF()};
+  return geometry;
+}
+
 double RingGeometry::turn_of(std::uint64_t offset, double into) const {
   return (static_cast<double>(offset % capacity) + into) / static_cast<double>(capacity);
 }

@@ -11,6 +11,9 @@ namespace ringside::ui {
 struct RingGeometry {
   RingGeometry(QSizeF size, std::uint64_t ring_capacity);
 
+  /// For a band that has the area to itself.
+  [[nodiscard]] static RingGeometry band_in(const QRectF& area, std::uint64_t capacity);
+
   /// In turns, from 0 up to 1. `into` is how far into the byte.
   [[nodiscard]] double turn_of(std::uint64_t offset, double into = 0.5) const;
   [[nodiscard]] QPointF point(double turn, double radius) const;

@@ -11,7 +11,7 @@ using scenario::RingPicture;
 
 namespace {
 
-constexpr double row_height = 25;
+constexpr double lag_row_height = 25;
 
 const RingPicture& ring_in(const scenario::Frame& frame) {
   return dynamic_cast<const RingPicture&>(*frame.picture);
@@ -21,7 +21,7 @@ const RingPicture& ring_in(const scenario::Frame& frame) {
 double paint_guard(const RingScene& scene) {
   const auto& [canvas, geometry, frame, ring] = scene;
   const Theme& theme = canvas.theme;
-  QRectF row(geometry.side.topLeft(), QSizeF(geometry.side.width(), row_height));
+  QRectF row(geometry.side.topLeft(), QSizeF(geometry.side.width(), lag_row_height));
   paint_shared_lock(canvas, row.adjusted(0, -2, -2, 2), frame);
   canvas.hint(row.adjusted(0, 0, -70, 0), [&] {
     return QString(scene.ring.guard == Guard::rwlock
@@ -31,7 +31,7 @@ double paint_guard(const RingScene& scene) {
   });
   if (ring.guard == Guard::rwlock) return row.bottom() + 10;
 
-  row.translate(0, row_height + 6);
+  row.translate(0, lag_row_height + 6);
   const auto flag = [&](const char* name, bool set, double left, const char* meaning) {
     const QRectF area(left, row.top(), row.width() / 2 - 3, 22);
     scene.canvas.box(area, set ? theme.locked : theme.inset);
@@ -58,8 +58,8 @@ void paint_lags(const RingScene& scene, double top) {
   std::erase_if(lags, [&](const auto& lag) { return scene.frame.thread(lag.first) == nullptr; });
   std::vector<std::pair<scenario::ThreadId, std::uint64_t>> rows(lags.begin(), lags.end());
   const double bottom = geometry.side.bottom() - 54;
-  const auto room = static_cast<std::size_t>(std::max(1.0, (bottom - top) / row_height - 1));
-  QRectF row(geometry.side.left(), top, geometry.side.width(), row_height);
+  const auto room = static_cast<std::size_t>(std::max(1.0, (bottom - top) / lag_row_height - 1));
+  QRectF row(geometry.side.left(), top, geometry.side.width(), lag_row_height);
   const QString heading =
       rows.size() > room ? QString("Furthest behind, of %1").arg(rows.size()) : "Lag";
   canvas.text(row, rows.empty() ? "No reader is attached" : heading,
@@ -69,7 +69,7 @@ void paint_lags(const RingScene& scene, double top) {
     rows.resize(room);
   }
   for (const auto& [id, lag] : rows) {
-    row.translate(0, row_height);
+    row.translate(0, lag_row_height);
     const scenario::ThreadView& thread = *frame.thread(id);
     canvas.badge({row.left() + 10, row.center().y()}, thread, 10, thread.frozen);
     QRectF bar(row.left() + 26, row.center().y() - 4, row.width() - 86, 8);

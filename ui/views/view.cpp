@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <map>
 
+#include "ui/views/counter_view.hpp"
+#include "ui/views/log_view.hpp"
 #include "ui/views/notify_view.hpp"
 #include "ui/views/ring_view.hpp"
 #include "ui/views/window_view.hpp"
@@ -11,9 +13,9 @@ namespace ringside::ui {
 
 std::unique_ptr<View> make_view(const scenario::Structure& structure) {
   static const std::map<std::string_view, std::function<std::unique_ptr<View>()>> makers{
-      {"ring", std::make_unique<RingView>},
-      {"window", std::make_unique<WindowView>},
-      {"notify", std::make_unique<NotifyView>},
+      {"ring", std::make_unique<RingView>},       {"window", std::make_unique<WindowView>},
+      {"notify", std::make_unique<NotifyView>},   {"log", std::make_unique<LogView>},
+      {"counter", std::make_unique<CounterView>},
   };
   return makers.at(structure.name)();
 }

@@ -42,11 +42,23 @@ void ViewSurface::paint(QPainter& painter, std::vector<Hint>* hints) const {
 }
 
 // Hints are worked out when one is asked for, and not 60 times a second.
-QString ViewSurface::hint_at(QPoint point) const {
+std::vector<Hint> ViewSurface::parts_about(const QString& words) const {
   std::vector<Hint> hints;
   QPicture unseen;
   QPainter painter(&unseen);
   paint(painter, &hints);
+  std::erase_if(hints,
+                [&](const Hint& hint) { return !hint.text.contains(words, Qt::CaseInsensitive); });
+  return hints;
+}
+
+void ViewSurface::point_at(const QString& words) {
+  pointed_at_ = words;
+  update();
+}
+
+QString ViewSurface::hint_at(QPoint point) const {
+  const std::vector<Hint> hints = parts_about({});
   for (const Hint& hint : std::views::reverse(hints)) {
     if (hint.area.contains(QPointF(point))) return hint.text;
   }
@@ -64,6 +76,13 @@ void ViewSurface::paintEvent(QPaintEvent* /*event*/) {
   QPainter painter(this);
   painter.fillRect(rect(), Theme::current().card);
   paint(painter, nullptr);
+  if (pointed_at_.isEmpty()) return;
+  painter.resetTransform();
+  Canvas canvas(painter, Theme::current());
+  for (const Hint& part : parts_about(pointed_at_)) {
+    canvas.box(part.area.boundingRect().adjusted(-5, -5, 5, 5), Qt::NoBrush,
+               QPen(canvas.theme.good, 2.5, Qt::DotLine), 9);
+  }
 }
 
 void ViewSurface::resizeEvent(QResizeEvent* /*event*/) { Q_EMIT viewport_changed(); }

@@ -23,6 +23,11 @@ class ViewSurface final : public QWidget {
   /// What the part of the picture at this point is.
   [[nodiscard]] QString hint_at(QPoint point) const;
 
+  /// The parts of the picture whose tooltips have these words.
+  [[nodiscard]] std::vector<Hint> parts_about(const QString& words) const;
+  /// Rings those parts, from now on.
+  void point_at(const QString& words);
+
  Q_SIGNALS:
   void viewport_changed();
 
@@ -41,6 +46,7 @@ class ViewSurface final : public QWidget {
 
   std::unique_ptr<View> view_;
   FramePointer frame_;
+  QString pointed_at_;
 };
 
 /// A surface in a card, under the structure's name and its caption.

@@ -27,7 +27,7 @@ struct WindowGeometry {
     const double above = (has_overview ? 62 : 0) + 72;
     const double needed = above + card_height + 96 + 34 + legend.height();
     cards_top = above + std::max(0.0, size.height() - needed) / 2;
-    sizes_top = std::min(cards_top + card_height + 104, legend.top() - 30);
+    sizes_top = std::min(cards_top + card_height + 104, legend.top() - 24);
   }
 
   /// The left edge of the `index`th card in view.

@@ -62,7 +62,8 @@ class WindowScene {
   [[nodiscard]] bool is_about(const Label& label, std::uint64_t id) const {
     const std::string_view name = label.name;
     if (name == "entry" || name == "chain") return label.index == id % window_.special_size;
-    const bool by_id = name == "id" || name == "value" || name == "readers" || name == "unlocked";
+    const bool by_id = name == "id" || name == "value" || name == "readers" || name == "unlocked" ||
+                       name == "acks";
     return by_id && label.index % window_.special_size == id % window_.special_size;
   }
 
@@ -159,9 +160,8 @@ class WindowScene {
     double taken_until = -1;
     for (const auto& [id, names] : markers) {
       if (id < first_ || id > first_ + shown_) continue;
-      const auto pen = emphasis(theme_, frame_, [&names = names](const Label& label) {
-        return names.contains(label.name);
-      });
+      const auto pen =
+          emphasis(theme_, frame_, [&](const Label& label) { return names.contains(label.name); });
       const QColor colour = pen ? pen->color() : theme_.text;
       const QString text = names.join(", ");
       const double width = Canvas::width_of(text, 12, QFont::DemiBold);

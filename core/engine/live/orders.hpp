@@ -12,10 +12,11 @@ namespace ringside::engine {
 /// Picks out a kind of step.
 struct StepPattern {
   std::string_view variable;
-  Action action;
+  std::optional<Action> action;  ///< Empty for any that changes the variable.
 
   [[nodiscard]] bool matches(const Access& access) const {
-    return access.action == action && access.is(variable);
+    return access.is(variable) &&
+           (action ? access.action == action : access.action != Action::load);
   }
 };
 
@@ -29,6 +30,7 @@ struct Orders {
   std::chrono::nanoseconds step_time{};  ///< Zero is flat out.
   double rest_steps = 0;                 ///< In slow motion, the usual rest between operations.
   std::chrono::milliseconds delay{};     ///< Between operations, at any speed.
+  bool slowed = false;                   ///< Rests for the time of many steps between operations.
   std::uint64_t hurry = 0;               ///< Operations to do flat out, whatever the pace.
 
   bool gather = false;    ///< Wait before the next operation, so that all come to rest.
@@ -37,7 +39,7 @@ struct Orders {
   bool stopped = false;   ///< By a violation. Nothing overrides it.
 
   [[nodiscard]] bool need_watching() const {
-    return paused || frozen || freeze_at || step_time.count() > 0 || delay.count() > 0 ||
+    return paused || frozen || freeze_at || step_time.count() > 0 || delay.count() > 0 || slowed ||
            hurry > 0 || gather || leave || stopped;
   }
 };

@@ -28,7 +28,7 @@ Worker::Worker(ThreadId id, Actor& actor, Orders orders, Priority priority,
       actor_(actor),
       on_violation_(std::move(on_violation)),
       orders_(orders),
-      random_(static_cast<unsigned>(number(id)) * 7919U),
+      random_(static_cast<std::uint_fast32_t>(number(id)) * 7919),
       thread_([this, priority] { run(priority); }) {}
 
 Worker::~Worker() {
@@ -127,13 +127,11 @@ void Worker::work_until_told() {
     if (outcome == Actor::Outcome::finished) break;
     ++operations_;
     if (watched()) {
-      Lock lock(mutex_);
-      if (orders_.hurry > 0) --orders_.hurry;
-      next_.reset();
-      steps_in_operation_ = 0;
-      rest_factor_ = std::uniform_real_distribution(0.4, 1.6)(random_);
-      park(lock, Stop::between_operations);
-    } else if (outcome == Actor::Outcome::idle && idling.spinning()) {
+      rest();
+      continue;
+    }
+    ++unnoted_;
+    if (outcome == Actor::Outcome::idle && idling.spinning()) {
       idling.pause();
     } else if (outcome == Actor::Outcome::idle || operations_ % operations_per_turn == 0) {
       std::this_thread::yield();
@@ -141,6 +139,15 @@ void Worker::work_until_told() {
     if (outcome == Actor::Outcome::progress) idling = {};
   }
   if (!abandoned_) actor_.leave();
+}
+
+void Worker::rest() {
+  Lock lock(mutex_);
+  if (orders_.hurry > 0) --orders_.hurry;
+  next_.reset();
+  steps_in_operation_ = 0;
+  rest_factor_ = std::uniform_real_distribution(0.4, 1.6)(random_);
+  park(lock, Stop::between_operations);
 }
 
 void Worker::before(const Access& access) {
@@ -157,7 +164,7 @@ void Worker::after(const Access& access) {
 bool Worker::wait(const Access& access, Wait& wait) {
   Backoff backoff;
   // Most waits at full speed are over in less time than it takes to report them.
-  for (; !watched() && backoff.spinning(); backoff.pause()) {
+  for (; !watched() && !wait.can_doze() && !backoff.napping(); backoff.pause()) {
     if (attempt(wait)) return true;
   }
   Access outcome = access;
@@ -173,7 +180,7 @@ bool Worker::wait(const Access& access, Wait& wait) {
     become_safe();
     lock.unlock();
     in_condition_ = true;
-    if (!wait.doze()) backoff.pause();
+    wait.can_doze() ? wait.doze() : backoff.pause();
     in_condition_ = false;
     lock.lock();
   }
@@ -190,7 +197,10 @@ void Worker::dawdle() {
 }
 
 void Worker::note(Tone tone, std::string text) {
-  if (notes_.size() >= max_notes) return;
+  if (notes_.size() >= max_notes) {
+    ++unnoted_;
+    return;
+  }
   notes_.push_back({id(), tone, std::move(text), Clock::now().time_since_epoch().count()});
 }
 
@@ -211,7 +221,7 @@ void Worker::park(Lock& lock, Stop stop) {
     orders_.freeze_at.reset();
     orders_.frozen = true;
   }
-  const auto began = Clock::now();
+  const auto began = pause_for(stop) > Clock::duration{} ? Clock::now() : Clock::time_point{};
   become_safe();
   while (!unwind_) {
     const auto due = began + pause_for(stop);
@@ -245,6 +255,8 @@ Worker::Clock::duration Worker::pause_for(Stop stop) const {
   if (stop == Stop::between_operations) {
     const auto rest = orders_.step_time * orders_.rest_steps * rest_factor_;
     if (operations_ == 0) return {};
+    if (orders_.slowed)
+      return orders_.delay + 60 * orders_.step_time + std::chrono::milliseconds(1);
     return orders_.delay + std::chrono::duration_cast<Clock::duration>(rest);
   }
   if (stop == Stop::dawdling) return 20 * orders_.step_time + std::chrono::milliseconds(1);

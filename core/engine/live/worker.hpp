@@ -54,6 +54,8 @@ class Worker final : public Observer {
   [[nodiscard]] ThreadReport report() const;
   [[nodiscard]] const std::optional<TimedStep>& last_step() const { return last_step_; }
   [[nodiscard]] std::vector<Note> take_notes() { return std::exchange(notes_, {}); }
+  /// How many there would have been besides, had it been watched all the time.
+  [[nodiscard]] std::uint64_t take_unnoted() { return std::exchange(unnoted_, 0); }
 
  private:
   using Lock = std::unique_lock<std::mutex>;
@@ -68,6 +70,7 @@ class Worker final : public Observer {
 
   void run(Priority priority);
   void work_until_told();
+  void rest();
   void park(Lock& lock, Stop stop);
   [[nodiscard]] bool must_stay(Stop stop) const;
   [[nodiscard]] Clock::duration pause_for(Stop stop) const;
@@ -95,6 +98,7 @@ class Worker final : public Observer {
   const Wait* wait_ = nullptr;
   std::optional<TimedStep> last_step_;
   std::vector<Note> notes_;
+  std::uint64_t unnoted_ = 0;
   std::uint64_t operations_ = 0;
   int steps_in_operation_ = 0;
   double rest_factor_ = 1;

@@ -1,6 +1,10 @@
 #include "engine/search/fiber.hpp"
 
+#if defined(__SANITIZE_ADDRESS__)
 #include <sanitizer/asan_interface.h>
+#else
+#define ASAN_UNPOISON_MEMORY_REGION(address, size)
+#endif
 
 #include <boost/context/protected_fixedsize_stack.hpp>
 #include <vector>

@@ -246,9 +246,10 @@ class Dispatcher {
 
   /// Marks the callback as begun, and then checks that the batch's list is not stale.
   bool begin_callback(Listener<Event>* listener, const Batch& batch) {
-    // seq_cst on both, paired with unregister(): it sees our mark, or we see its removal.
+    // seq_cst pairs with unregister(): it sees our mark, or we see its removal.
     // Explore cannot see this, as its loads are never stale.
     calling_.store(listener, std::memory_order_seq_cst);
+    // The other half of that. Explore cannot see this either.
     if (removals_.load(std::memory_order_seq_cst) == batch.removals) return true;
     const auto locked = lock_.exclusive();
     return state_.read().has(listener);
@@ -257,7 +258,8 @@ class Dispatcher {
   void end_callback() {
     // Release pairs with await_callback(): the callback is over before the listener is destroyed.
     calling_.store(nullptr, std::memory_order_release);
-    // Release, the same. A remover that misses the moment above still sees this.
+    // The same, for a remover that misses that moment because the listener was added again.
+    // Explore cannot see this, as no script may destroy a listener that is registered.
     callbacks_ended_.store(++callbacks_.write(), std::memory_order_release);
   }
 
@@ -299,8 +301,10 @@ class Dispatcher {
     if (calling_.load(std::memory_order_seq_cst) != &listener) return;
     const auto ended = callbacks_ended_.load(std::memory_order_relaxed);
     Sync::wait_until({"callback"}, [&] {
-      return calling_.load(std::memory_order_acquire) != &listener ||  // pairs with end_callback()
-             callbacks_ended_.load(std::memory_order_acquire) != ended;  // the same
+      // Acquire pairs with end_callback().
+      if (calling_.load(std::memory_order_acquire) != &listener) return true;
+      // The same. Explore cannot see this, for the reason given there.
+      return callbacks_ended_.load(std::memory_order_acquire) != ended;
     });
   }
 

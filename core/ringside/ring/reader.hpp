@@ -22,6 +22,7 @@ class RingReader {
   RingReader() = default;
   RingReader(RingReader&& other) noexcept
       : ring_(std::exchange(other.ring_, nullptr)), position_(other.position_) {}
+  // NOLINTNEXTLINE(bugprone-exception-escape): a read lock never throws.
   RingReader& operator=(RingReader&& other) noexcept {
     if (this != &other) {
       detach();
@@ -30,7 +31,7 @@ class RingReader {
     }
     return *this;
   }
-  ~RingReader() { detach(); }
+  ~RingReader() { detach(); }  // NOLINT(bugprone-exception-escape)
 
   [[nodiscard]] bool attached() const { return ring_ != nullptr; }
 

@@ -15,7 +15,7 @@ class Backoff {
     if (spinning()) {
       for (int i = 0; i < (4 << round_); ++i) relax();
       ++round_;
-    } else if (round_ < spin_rounds + yield_rounds) {
+    } else if (!napping()) {
       std::this_thread::yield();
       ++round_;
     } else {
@@ -27,6 +27,9 @@ class Backoff {
 
   /// Whether the next pause keeps the processor.
   [[nodiscard]] bool spinning() const { return round_ < spin_rounds; }
+
+  /// Whether the next pause sleeps.
+  [[nodiscard]] bool napping() const { return round_ >= spin_rounds + yield_rounds; }
 
   /// Tells the processor that this is a spin loop.
   static void relax() {

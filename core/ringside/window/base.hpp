@@ -62,6 +62,7 @@ class WindowBase {
   /// The lowest id inside.
   [[nodiscard]] EntryId start() const {
     // seq_cst: get() stores its pin and loads this, while scheme 2's mover does the reverse.
+    // Explore cannot see this, as its loads are never stale.
     return start_.load(std::memory_order_seq_cst);
   }
 

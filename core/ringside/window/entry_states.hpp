@@ -99,7 +99,8 @@ class WindowWithStates : public WindowBase<Value, Rules, Sync, Self> {
 
   /// Stores NULL. The count is 0 and the entry LOCKED, so nobody else can change the word.
   void unlock_empty(Entry& entry) {
-    // Release pairs with try_lock(): the next setter sees the chain gone.
+    // Release pairs with try_lock(): the next owner sees the chain gone.
+    // Explore cannot see this, as whoever may use the slot again has also seen the base rise.
     entry.word.store(0, std::memory_order_release);
   }
 

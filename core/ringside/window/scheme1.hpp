@@ -84,7 +84,7 @@ class WindowScheme1
     }
   }
 
-  alignas(cache_line) typename Sync::SharedLock lock_{{"read-write lock"}};
+  alignas(cache_line) typename Sync::SharedLock lock_{{"read-write lock", 1}};
 };
 
 }  // namespace ringside

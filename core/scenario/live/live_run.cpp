@@ -113,6 +113,7 @@ void LiveRun::set_frozen(ThreadId id, bool frozen) {
   order(id, [frozen](Orders& orders) {
     orders.frozen = frozen;
     orders.freeze_at.reset();
+    orders.slowed = orders.slowed && frozen;
   });
   if (!frozen)
     std::erase_if(trouble_victims_, [id](const auto& pair) { return pair.second == id; });
@@ -172,8 +173,9 @@ void LiveRun::toggle_trouble(std::size_t index) {
   order(candidates.back(), [&trouble](Orders& orders) {
     orders.hurry += trouble.hurry;
     orders.freeze_at = trouble.freeze_at;
+    orders.slowed = orders.slowed || trouble.slows;
   });
-  if (trouble.freeze_at) trouble_victims_[index] = candidates.back();
+  if (trouble.freeze_at || trouble.slows) trouble_victims_[index] = candidates.back();
 }
 
 bool LiveRun::tick() {
@@ -262,7 +264,6 @@ bool LiveRun::retire(Halt& halt, const ThreadReport& report) {
   halt.forget(report.id);
   players_.erase(report.id);
   cast_.remove(report.id);
-  operations_of_the_gone_ += report.operations;
   if (is_errand) errand_runner_ = {};
   is_setup ? start_threads(halt) : world_->remove_player(report.id);
   return true;
@@ -334,11 +335,15 @@ void LiveRun::collect_events() {
   std::vector<engine::Note> notes;
   for (const auto& worker : crew_->workers()) {
     std::ranges::move(worker->take_notes(), std::back_inserter(notes));
+    events_left_out_ += worker->take_unnoted();
   }
   std::ranges::sort(notes, {}, &engine::Note::time);
   for (engine::Note& note : notes) {
-    if (events_.size() == most_events_in_a_frame) break;
-    events_.push_back({cast_[note.thread], note.tone, std::move(note.text)});
+    if (events_.size() == most_events_in_a_frame) {
+      ++events_left_out_;
+    } else {
+      events_.push_back({cast_[note.thread], note.tone, std::move(note.text)});
+    }
   }
 }
 
@@ -350,8 +355,8 @@ Frame LiveRun::describe(const Reports& reports) {
   frame.violation = crew_->violation();
   frame.finished = finished_;
   frame.events = std::exchange(events_, {});
+  frame.events_left_out = std::exchange(events_left_out_, 0);
 
-  std::uint64_t operations = operations_of_the_gone_;
   std::optional<engine::Worker::TimedStep> latest;
   for (const ThreadReport& report : reports) {
     engine::Worker& worker = *crew_->find(report.id);
@@ -361,7 +366,6 @@ Frame LiveRun::describe(const Reports& reports) {
     view.leaving = orders.leave;
     view.delay = orders.delay;
     frame.threads.push_back(std::move(view));
-    operations += report.operations;
     const auto& step = worker.last_step();
     if (step && (!latest || step->time > latest->time)) latest = step;
   }
@@ -369,11 +373,6 @@ Frame LiveRun::describe(const Reports& reports) {
   if (latest && (pace_.step_time.count() > 0 || (pace_.paused && latest->time > paused_at_))) {
     frame.last_step = narrator().step(latest->step);
   }
-  // Each operation makes one event. One that is noted just before it is counted evens out later.
-  events_accounted_ += frame.events.size();
-  frame.events_left_out = operations - std::min(operations, events_accounted_);
-  events_accounted_ += frame.events_left_out;
-
   for (std::size_t i = 0; i < scenario_.structure->troubles.size(); ++i) {
     frame.troubles_in_force.push_back(trouble_victims_.contains(i));
   }

@@ -100,8 +100,7 @@ class LiveRun {
   double seconds_ = 0;
 
   std::vector<EventView> events_;
-  std::uint64_t operations_of_the_gone_ = 0;
-  std::uint64_t events_accounted_ = 0;
+  std::uint64_t events_left_out_ = 0;
 };
 
 }  // namespace ringside::scenario

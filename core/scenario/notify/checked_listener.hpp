@@ -13,7 +13,7 @@ namespace ringside::scenario {
 struct ListenerError {};
 
 /// A listener that checks what it hears, and when.
-template <class World>
+template <class Sync, class World>
 class CheckedListener final : public Listener<Announcement> {
  public:
   CheckedListener(World& world, std::size_t index, std::string given_name, Script script)
@@ -36,6 +36,7 @@ class CheckedListener final : public Listener<Announcement> {
     check_order(event);
     latest_[heard_++ % latest_.size()] = event;
     engine::act({"hears", event.serial});
+    if (world_.on_heard) world_.on_heard();
     if (slow) engine::observer().dawdle();
     const bool throws =
         heard_ == 1 && !script_.empty() && !world_.closing && world_.player().run_callback(script_);
@@ -47,7 +48,9 @@ class CheckedListener final : public Listener<Announcement> {
 
   /// Excuses it from hearing every event.
   void may_be_absent() { life_.raise_to(absent_at_times); }
-  void destroy() { life_.raise_to(gone); }
+  void destroy() {
+    if (life_.exchange(gone) != gone) std::ignore = body_.write();
+  }
 
   /// These bracket each add, and each remove that waits. After such a remove it must hear nothing
   /// until the next add begins, unless one overlapped the remove.
@@ -103,6 +106,7 @@ class CheckedListener final : public Listener<Announcement> {
     if (destroyed()) {
       engine::fail("use-after-free", place_, "{} was destroyed while its callback could run", name);
     }
+    std::ignore = body_.read();
     if (world_.strategy != Strategy::gate || event.state == 0) return;
     if (const std::uint64_t state = world_.module_state.get(); state != event.state) {
       engine::fail("stale-state", place_, "{} is hearing of state {}, but the state is already {}",
@@ -117,6 +121,8 @@ class CheckedListener final : public Listener<Announcement> {
   engine::Ghost<int> adds_begun_;
   engine::Ghost<int> adds_ended_;
   engine::Ghost<int> silent_while_adds_;
+
+  typename Sync::template Plain<char> body_{{"listener"}};  // so that its end can race
 
   // Callbacks do not overlap, so these need no lock.
   ThreadId called_by_{};

@@ -173,14 +173,14 @@ class NotifyPlayer final : public Player {
     engine::note(Tone::plain, "{}", released ? "releases its hold" : "has no hold to release");
   }
 
-  void add(CheckedListener<World>& listener) {
+  void add(CheckedListener<Sync, World>& listener) {
     listener.before_add();
     const bool added = world_.queue().add_listener(listener);
     listener.after_add();
     engine::note(Tone::plain, "adds {}{}", listener.name, added ? "" : ", which was there already");
   }
 
-  void remove(CheckedListener<World>& listener, Removal removal) {
+  void remove(CheckedListener<Sync, World>& listener, Removal removal) {
     listener.may_be_absent();
     const int adds = listener.before_remove();
     if (world_.queue().remove_listener(listener, removal) ==

@@ -13,7 +13,7 @@ namespace {
 using engine::Action;
 using Change = Parameter::Change;
 
-std::vector<Parameter> parameters() {
+std::vector<Parameter> notify_parameters() {
   return {
       {.name = "producers",
        .label = "Producers",
@@ -53,7 +53,7 @@ std::vector<Parameter> parameters() {
   };
 }
 
-std::vector<OperationForm> operations() {
+std::vector<OperationForm> notify_operations() {
   return {
       {NotifyVerb::change, "change", "Changes the state and announces it, by the strategy."},
       {NotifyVerb::push, "push", "Adds an event, and does not dispatch."},
@@ -85,7 +85,7 @@ Flaw flaw(NotifyFlaw code, std::string_view id, SourceFunction right, std::strin
           {"core/scenario/notify/notify_flaws.hpp", wrong}};
 }
 
-std::vector<Flaw> flaws() {
+std::vector<Flaw> notify_flaws() {
   constexpr std::string_view queue = "core/ringside/notify/queue.hpp";
   constexpr std::string_view dispatcher = "core/ringside/notify/dispatcher.hpp";
   return {
@@ -119,7 +119,7 @@ std::vector<Flaw> flaws() {
   };
 }
 
-std::vector<Trouble> troubles() {
+std::vector<Trouble> notify_troubles() {
   return {
       {.label = "Slow a listener",
        .undo_label = "Speed the listener up",
@@ -139,9 +139,9 @@ std::vector<Trouble> troubles() {
   };
 }
 
-enum class Runner : std::uint8_t { setup, thread, listener };
+enum class ScriptOwner : std::uint8_t { setup, thread, listener };
 
-void check_script(const Script& script, Runner runner) {
+void check_script(const Script& script, ScriptOwner runner) {
   int module_depth = 0;
   int user_depth = 0;
   for (const Operation& operation : script) {
@@ -151,10 +151,10 @@ void check_script(const Script& script, Runner runner) {
         (operation.is(NotifyVerb::unlock_user) && --user_depth < 0)) {
       throw BadInput(operation.origin, fmt::format("'{}' has no lock before it", operation.text));
     }
-    if (operation.is(NotifyVerb::raise) && runner != Runner::listener) {
+    if (operation.is(NotifyVerb::raise) && runner != ScriptOwner::listener) {
       throw BadInput(operation.origin, "only a listener's script may throw");
     }
-    if (operation.is(NotifyVerb::serve) && runner != Runner::thread) {
+    if (operation.is(NotifyVerb::serve) && runner != ScriptOwner::thread) {
       throw BadInput(operation.origin, "only a thread's script may serve");
     }
   }
@@ -181,7 +181,7 @@ void check_names(const Scenario& scenario) {
   }
 }
 
-void check(Scenario& scenario) {
+void check_notify(Scenario& scenario) {
   const auto named = std::ssize(scenario.listeners);
   if (named > 0 && !scenario.states("listeners"))
     scenario.set_value("listeners", named, scenario.name);
@@ -195,12 +195,12 @@ void check(Scenario& scenario) {
                    "capacity must be from 1 to 1000000, as producers would fill an unbounded queue "
                    "without end");
   }
-  check_script(scenario.setup, Runner::setup);
+  check_script(scenario.setup, ScriptOwner::setup);
   for (const ListenerSpec& listener : scenario.listeners)
-    check_script(listener.script, Runner::listener);
+    check_script(listener.script, ScriptOwner::listener);
   int homes = 0;
   for (const ThreadGroup& group : scenario.threads) {
-    check_script(group.script, Runner::thread);
+    check_script(group.script, ScriptOwner::thread);
     if (std::ranges::any_of(group.script,
                             [](const auto& each) { return each.is(NotifyVerb::serve); }) &&
         ++homes > 1) {
@@ -215,18 +215,18 @@ void check(Scenario& scenario) {
 Structure notify_structure() {
   return {.name = "notify",
           .title = "Notify queue",
-          .parameters = parameters(),
+          .parameters = notify_parameters(),
           .roles = {{"producer", "producers", 30,
                      [](const Scenario&, int) { return std::vector<std::string>{"change"}; }}},
-          .operations = operations(),
-          .flaws = flaws(),
-          .troubles = troubles(),
+          .operations = notify_operations(),
+          .flaws = notify_flaws(),
+          .troubles = notify_troubles(),
           .has_listeners = true,
           .rates_title = "Events per second",
           .rates = {"pushed", "delivered", "refused"},
           .gauges_title = "The listeners' lag, events",
           .measuring = {"strategy", "events", {"capacity=65536"}, notify_workload},
-          .check = check,
+          .check = check_notify,
           .make_world =
               [](const Scenario& scenario) {
                 return std::make_unique<NotifyWorld<engine::Observed>>(scenario);

@@ -16,7 +16,7 @@ namespace ringside::scenario {
 
 template <class Sync>
 class NotifyWorld final : public WorldOf<NotifyWorld<Sync>, NotifyPlayer<Sync, NotifyWorld<Sync>>> {
-  using Checked = CheckedListener<NotifyWorld>;
+  using Checked = CheckedListener<Sync, NotifyWorld>;
 
  public:
   explicit NotifyWorld(const Scenario& scenario)
@@ -136,7 +136,8 @@ class NotifyWorld final : public WorldOf<NotifyWorld<Sync>, NotifyPlayer<Sync, N
   }
 
   const Strategy strategy;
-  bool closing = false;  ///< Listeners' scripts no longer run.
+  std::function<void()> on_heard;  ///< Runs in each callback.
+  bool closing = false;            ///< Listeners' scripts no longer run.
   /// A lock of the listeners' own.
   alignas(cache_line) typename Sync::Mutex user_lock{{"user's lock"}};
   alignas(cache_line) engine::Ghost<std::uint64_t> module_state{{"module state"}};

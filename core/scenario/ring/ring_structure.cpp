@@ -16,7 +16,7 @@ using Change = Parameter::Change;
 constexpr std::int64_t min_capacity = Ring<>::min_capacity;
 constexpr std::int64_t max_capacity = std::int64_t{1} << 30;
 
-std::vector<Parameter> parameters() {
+std::vector<Parameter> ring_parameters() {
   return {
       {.name = "readers",
        .label = "Readers",
@@ -64,7 +64,7 @@ std::vector<Parameter> parameters() {
   };
 }
 
-std::vector<Role> roles() {
+std::vector<Role> ring_roles() {
   return {
       {"writer", "", 3,
        [](const Scenario& scenario, int) -> std::vector<std::string> {
@@ -79,7 +79,7 @@ std::vector<Role> roles() {
   };
 }
 
-std::vector<OperationForm> operations() {
+std::vector<OperationForm> ring_operations() {
   return {
       {RingVerb::write, "write BYTES", "Writes a message with this much payload.", 0, max_payload},
       {RingVerb::resize, "resize BYTES", "Changes the capacity.", min_capacity, max_capacity},
@@ -104,7 +104,7 @@ Flaw flaw(RingFlaw code, std::string_view id, std::string_view right, std::strin
           {"core/scenario/ring/ring_flaws.hpp", wrong}};
 }
 
-std::vector<Flaw> flaws() {
+std::vector<Flaw> ring_flaws() {
   return {
       flaw(RingFlaw::plain_count, "ring-plain-count", "raise_count", "plain_count",
            "A reader count is raised by a load and a store.",
@@ -136,7 +136,7 @@ std::vector<Flaw> flaws() {
   };
 }
 
-std::vector<Trouble> troubles() {
+std::vector<Trouble> ring_troubles() {
   return {
       {.label = "Stall a reader",
        .undo_label = "Let the reader go",
@@ -171,7 +171,7 @@ std::vector<Trouble> troubles() {
   };
 }
 
-void check(const Scenario& scenario) {
+void check_ring(const Scenario& scenario) {
   std::int64_t writers = scenario.count_of("writer");
   for (const ThreadGroup& group : scenario.threads) {
     const auto write = std::ranges::find_if(group.script, [](const Operation& operation) {
@@ -190,11 +190,11 @@ void check(const Scenario& scenario) {
 Structure ring_structure() {
   return {.name = "ring",
           .title = "Ring",
-          .parameters = parameters(),
-          .roles = roles(),
-          .operations = operations(),
-          .flaws = flaws(),
-          .troubles = troubles(),
+          .parameters = ring_parameters(),
+          .roles = ring_roles(),
+          .operations = ring_operations(),
+          .flaws = ring_flaws(),
+          .troubles = ring_troubles(),
           .rates_title = "Messages per second",
           .rates = {"written", "dropped"},
           .gauges_title = "Reader lag, bytes",
@@ -202,7 +202,7 @@ Structure ring_structure() {
                         "messages",
                         {"capacity=1MiB", "payload_min=16", "payload_max=240"},
                         ring_workload},
-          .check = check,
+          .check = check_ring,
           .make_world =
               [](const Scenario& scenario) {
                 return std::make_unique<RingWorld<engine::Observed>>(scenario);

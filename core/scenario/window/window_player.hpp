@@ -126,7 +126,8 @@ class WindowPlayer final : public Player {
       case WindowVerb::get: held_.push_back(get(id)); break;
       case WindowVerb::revert:
         revert(held_.back());
-        engine::note(Tone::plain, "reverts its get of {}", number(held_.back().id));
+        if (held_.back().handle.result() == GetResult::found)
+          engine::note(Tone::plain, "reverts {}", number(held_.back().id));
         held_.pop_back();
         break;
       case WindowVerb::move: move(world_.window().move_forward()); break;
@@ -162,6 +163,7 @@ class WindowPlayer final : public Player {
       }
     }
     ++(result == SetResult::accepted ? counts.accepted : counts.refused);
+    yield_ = result == SetResult::accepted ? 1 : 0;
     return result == SetResult::accepted;
   }
 
@@ -183,6 +185,7 @@ class WindowPlayer final : public Player {
     std::uint64_t known = 0;
     engine::as_next_step_begins([&] { known = window.ledger_at(window.slot_of(id)).newest.get(); });
     Held held{id, window.get(id)};
+    yield_ = held.handle ? 1 : 0;
     const bool was_set = known >= rank(id, 1) && known < rank(id + 1, 0);
     const Label place{"id", number(id)};
     if (!held.handle) {
@@ -220,7 +223,7 @@ class WindowPlayer final : public Player {
   }
 
   bool move(std::size_t slid) {
-    counts.slid += slid;
+    counts.slid += yield_ = slid;
     engine::note(Tone::plain, "slides {} {} out", slid, slid == 1 ? "entry" : "entries");
     return slid > 0;
   }

@@ -22,7 +22,7 @@ Parameter thread_count(std::string_view name, std::string_view label, std::strin
   return {name, label, help, initial, 0, limits::threads_in_role, Change::while_running};
 }
 
-std::vector<Parameter> parameters() {
+std::vector<Parameter> window_parameters() {
   return {
       thread_count("setters", "Setters", "They append entries, and commit the pending ones.", 2),
       thread_count("getters", "Getters", "They pin an entry, use its value and revert.", 2),
@@ -56,7 +56,7 @@ std::vector<Parameter> parameters() {
   };
 }
 
-std::vector<Role> roles() {
+std::vector<Role> window_roles() {
   return {
       {"setter", "setters", 6,
        [](const Scenario&, int index) {
@@ -70,7 +70,7 @@ std::vector<Role> roles() {
   };
 }
 
-std::vector<OperationForm> operations() {
+std::vector<OperationForm> window_operations() {
   return {
       {WindowVerb::set, "set ID", "Sets a committed value, which can slide out.", 0, max_id},
       {WindowVerb::set_pending, "set ID pending", "Sets a value that can be overwritten.", 0,
@@ -94,7 +94,7 @@ Flaw flaw(WindowFlaw code, std::string_view id, SourceFunction right, std::strin
           {"core/scenario/window/window_flaws.hpp", wrong}};
 }
 
-std::vector<Flaw> flaws() {
+std::vector<Flaw> window_flaws() {
   constexpr std::string_view base = "core/ringside/window/base.hpp";
   constexpr std::string_view states = "core/ringside/window/entry_states.hpp";
   constexpr std::string_view scheme2 = "core/ringside/window/scheme2.hpp";
@@ -141,7 +141,7 @@ std::vector<Flaw> flaws() {
   };
 }
 
-std::vector<Trouble> troubles() {
+std::vector<Trouble> window_troubles() {
   return {
       {.label = "Hold an entry",
        .undo_label = "Let the entry go",
@@ -177,7 +177,7 @@ void check_reverts(const Script& script) {
   }
 }
 
-void check(const Scenario& scenario) {
+void check_window(const Scenario& scenario) {
   check_reverts(scenario.setup);
   for (const ThreadGroup& group : scenario.threads) check_reverts(group.script);
 }
@@ -187,11 +187,11 @@ void check(const Scenario& scenario) {
 Structure window_structure() {
   return {.name = "window",
           .title = "Sliding window",
-          .parameters = parameters(),
-          .roles = roles(),
-          .operations = operations(),
-          .flaws = flaws(),
-          .troubles = troubles(),
+          .parameters = window_parameters(),
+          .roles = window_roles(),
+          .operations = window_operations(),
+          .flaws = window_flaws(),
+          .troubles = window_troubles(),
           .rates_title = "Entries per second",
           .rates = {"accepted", "slid", "refused"},
           .gauges_title = "The mover's lag, entries",
@@ -199,7 +199,7 @@ Structure window_structure() {
                         "entries",
                         {"common_size=4096", "special_size=4096", "getters=0"},
                         window_workload},
-          .check = check,
+          .check = check_window,
           .make_world = make_window_world<engine::Observed>,
           .describe = describe_window_step};
 }

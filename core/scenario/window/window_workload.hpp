@@ -96,6 +96,15 @@ class LockedTable {
   std::deque<Entry> entries_;
 };
 
+/// Calls `use` with the type of table for a scheme, or with the baseline's.
+template <class Use>
+auto with_table(std::string_view scheme, bool baseline, Use use) {
+  if (baseline) return use(std::type_identity<LockedTable<std::mutex>>());
+  if (scheme == "1") return use(std::type_identity<WindowTable<WindowScheme1>>());
+  if (scheme == "2") return use(std::type_identity<WindowTable<WindowScheme2>>());
+  return use(std::type_identity<WindowTable<WindowScheme3>>());
+}
+
 /// Ids are dealt to the setters in turn. An operation is a set, a get and a revert of one id.
 template <class Table>
 [[nodiscard]] Timing time_window(Table& table, const WindowLoad& load,

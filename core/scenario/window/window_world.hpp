@@ -111,12 +111,12 @@ class WindowWorld final : public WorldOf<WindowWorld<Scheme, Sync>,
       const auto chain = chain_of(entry, 1);
       picture->samples.push_back({state_of(entry), !chain.empty() && chain.back().pending});
     }
-    const auto id_in = [&, slots = slots](std::size_t slot) {
+    const auto id_in = [&](std::size_t slot) {
       return number(base) + (slot + slots - window_->slot_of(base)) % slots;
     };
     for (const auto& player : this->players_) {
       for (const std::size_t slot : player->pins) picture->held_ids.push_back(id_in(slot));
-      if (player->locked_slot) picture->held_ids.push_back(id_in(*player->locked_slot));
+      if (const auto slot = player->locked_slot) picture->held_ids.push_back(id_in(*slot));
     }
     return picture;
   }

@@ -1,0 +1,81 @@
+#include <fmt/format.h>
+
+#include "scenario/bad_input.hpp"
+#include "scenario/catalog.hpp"
+#include "scenario/lessons/lesson.hpp"
+#include "scenario/search/explore.hpp"
+#include "scenario/search/step_run.hpp"
+
+namespace ringside::scenario {
+
+namespace {
+
+/// Who runs when, and then where each is stopped.
+std::vector<std::string> scheduling_hints(const StepRun& solution) {
+  std::vector<std::string> turns;
+  std::vector<std::string> hints;
+  const auto& steps = solution.steps();
+  for (std::size_t i = 0; i < steps.size(); ++i) {
+    if (i + 1 < steps.size() && steps[i + 1].thread == steps[i].thread) continue;
+    turns.push_back(solution.play().cast[steps[i].step.thread].name);
+    if (i + 1 < steps.size()) {
+      hints.push_back(fmt::format("Turn {} ends at step {}, when {}.", turns.size(), i + 1,
+                                  solution.describe(steps[i]).sentence));
+    }
+  }
+  hints.insert(hints.begin(),
+               fmt::format("It can be done in {}: {}.", counted(turns.size(), "turn"),
+                           fmt::join(turns, ", then ")));
+  return hints;
+}
+
+/// Takes the scripts away, and hints at them.
+std::vector<std::string> scripting_hints(Scenario& scenario) {
+  std::vector<std::string> sizes;
+  std::vector<std::string> texts;
+  const auto take = [&](const std::string& owner, Script& script) {
+    sizes.push_back(fmt::format("{} for {}", counted(script.size(), "operation"), owner));
+    texts.push_back(fmt::format("For {}, try: {}.", owner,
+                                fmt::join(names_of(script, &Operation::text), "; ")));
+    script.clear();
+  };
+  for (ListenerSpec& listener : scenario.listeners) take(listener.name, listener.script);
+  take(scenario.threads.front().name, scenario.threads.front().script);
+  texts.insert(texts.begin(), fmt::format("It can be done with {}.", fmt::join(sizes, " and ")));
+  return texts;
+}
+
+}  // namespace
+
+Lesson challenge_for(const std::string& flaw) {
+  const Scenario solved = load_scenario(flaw);
+  StepRun solution(solved);
+  solution.follow(explore(solution.play(), {}).schedule);
+  const bool one_thread = solved.threads.size() == 1;
+
+  Scenario given = solved;
+  if (one_thread) given.description.clear();
+  Page breaking{.text = fmt::format("{} Your goal is to bring this about: {} {}",
+                                    solved.flaw->wrong_step, solved.flaw->outcome,
+                                    one_thread ? "One thread is enough. Choose the operations in "
+                                                 "the Scripts tab, and step through them."
+                                               : "You are the scheduler."),
+                .mode = "Step",
+                .until = {{Condition::Kind::violation}},
+                .hints = one_thread ? scripting_hints(given) : scheduling_hints(solution),
+                .show_me = {{Move::Kind::fail}},
+                .par = solution.position(),
+                .after = "That breaks it."};
+  breaking.scenario = given;
+  if (one_thread) breaking.solved = solved;
+  const Page repairing{
+      .text =
+          "The wrong step is beside the right one below. Read both, and then switch the flaw off.",
+      .mode = "Explore",
+      .until = {{Condition::Kind::setting, "flaw", "none"}, {Condition::Kind::outcome, "holds"}},
+      .show_me = {{Move::Kind::set, "flaw", "none"}},
+      .after = "With the right step, no order of these threads goes wrong."};
+  return {flaw, "Challenge: " + solved.title, {breaking, repairing}};
+}
+
+}  // namespace ringside::scenario

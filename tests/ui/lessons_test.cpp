@@ -1,0 +1,192 @@
+#include <QListWidget>
+#include <QTabWidget>
+
+#include "scenario/bad_input.hpp"
+#include "scenario/search/explore.hpp"
+#include "tests/support/test.hpp"
+#include "tests/ui/desk.hpp"
+#include "ui/lessons/guide.hpp"
+#include "ui/lessons/lesson_list.hpp"
+#include "ui/modes/step_mode.hpp"
+#include "ui/text.hpp"
+
+namespace ringside::test {
+
+using scenario::Move;
+
+/// Does what pages ask, with the controls that a student has.
+struct Student : Desk {
+  Student() : Desk("ring") {}
+
+  void pick(const QString& list_name, const std::string& name) const {
+    click("Lessons");
+    auto& list = named<QListWidget>(list_name);
+    const QModelIndex index =
+        list.model()
+            ->match(list.model()->index(0, 0), Qt::UserRole, ui::qt(name), 1, Qt::MatchExactly)
+            .value(0);
+    list.scrollTo(index);
+    QTest::mouseClick(list.viewport(), Qt::LeftButton, {}, list.visualRect(index).center());
+  }
+  [[nodiscard]] const scenario::Page* page() const {
+    return window.findChild<ui::Guide*>()->page();
+  }
+  [[nodiscard]] QPushButton& onward() const {
+    return find<QPushButton>(
+        [](const auto& each) { return each.text() == "Continue" || each.text() == "Finish"; });
+  }
+  [[nodiscard]] const scenario::StepRun& run() const {
+    return dynamic_cast<ui::StepMode&>(window.mode()).run();
+  }
+
+  void step(std::size_t thread) { press(static_cast<Qt::Key>(Qt::Key_1 + thread)); }
+
+  void make(const Move& move) {
+    const auto& threads = scenario().threads;
+    const auto thread = static_cast<std::size_t>(
+        std::ranges::find(threads, move.text, &scenario::ThreadGroup::name) - threads.begin());
+    const auto has_said = [&] {
+      return window.mode()
+                 .frame()
+                 ->last_step.value_or(scenario::StepView{})
+                 .sentence.find(move.value) != std::string::npos;
+    };
+    switch (move.kind) {
+      case Move::Kind::step:
+        for (step(thread); !has_said() && run().can_step(thread);) step(thread);
+        return;
+      case Move::Kind::finish:
+        named<ui::ThreadList>("threads").setCurrentIndex(
+            named<ui::ThreadList>("threads").model()->index(static_cast<int>(thread), 0));
+        return click("Finish operation");
+      case Move::Kind::run:
+        while (!run().is_over()) click("Next");
+        return;
+      case Move::Kind::fail:
+        press(Qt::Key_Home);
+        return std::ranges::for_each(explore(run().play(), {}).schedule,
+                                     [this](std::size_t each) { step(each); }),
+               void();
+      case Move::Kind::set: return choose(ui::qt(move.text), ui::qt(move.value));
+      case Move::Kind::measure: return click("Start");
+      default: return click(ui::qt(move.text));
+    }
+  }
+
+  void write_scripts(const scenario::Scenario& solved) const {
+    const auto text_of = [](const scenario::Script& script) {
+      QStringList texts;
+      for (const auto& operation : script) texts << ui::qt(operation.text);
+      return texts.join(';');
+    };
+    find<QTabWidget>([](const auto& tabs) {
+      return tabs.tabText(1) == "Scripts";
+    }).setCurrentIndex(1);
+    type("Script: " + ui::qt(solved.threads[0].name), text_of(solved.threads[0].script));
+    for (const auto& listener : solved.listeners)
+      type("Script: In the first callback to " + ui::qt(listener.name), text_of(listener.script));
+  }
+};
+
+class LessonsTest : public QObject {
+  Q_OBJECT
+
+  static void take_page(Student& student) {
+    const scenario::Page page = *student.page();
+    if (page.mode == "Live" || page.steps_per_second) student.named<QSlider>("speed").setValue(22);
+    if (!page.point.empty())
+      QTRY_VERIFY2(!student.named<ui::ViewSurface>("view").parts_about(ui::qt(page.point)).empty(),
+                   page.point.c_str());
+    if (!page.choices.empty()) {
+      student.click(ui::qt(page.choices[(page.answer + 1) % page.choices.size()]));
+      QVERIFY(!student.onward().isEnabled());
+      student.click(ui::qt(page.choices[page.answer]));
+    }
+    if (!page.show_me.empty()) QVERIFY2(!student.onward().isEnabled(), page.text.c_str());
+    if (page.solved) student.write_scripts(*page.solved);
+    if (page.mode == "Live") QVERIFY(student.until([](const auto&) { return true; }));
+    for (const Move& move : page.show_me) student.make(move);
+    QTRY_VERIFY2_WITH_TIMEOUT(student.onward().isEnabled(), page.text.c_str(), 40'000);
+    QTest::mouseClick(&student.onward(), Qt::LeftButton);
+  }
+
+  static void take(Student& student, const QString& list, const std::string& name) {
+    student.pick(list, name);
+    QVERIFY2(student.page() != nullptr, name.c_str());
+    while (student.page() != nullptr && !QTest::currentTestFailed()) take_page(student);
+    QVERIFY2(student.settings.contains(ui::progress_key(name)), name.c_str());
+  }
+
+ private Q_SLOTS:
+  void every_lesson_plays_to_its_end_data() {
+    QTest::addColumn<int>("unused");
+    for (const std::string& name : scenario::built_in_lesson_names())
+      QTest::newRow(name.c_str()) << 0;
+  }
+  void every_lesson_plays_to_its_end() {
+    Student student;
+    take(student, "Lessons", QTest::currentDataTag());
+  }
+
+  void every_challenge_plays_to_its_end_at_par() {
+    Student student;
+    for (const std::string& name : scenario::built_in_names()) {
+      if (scenario::load_scenario(name).flaw == nullptr || QTest::currentTestFailed()) continue;
+      take(student, "Challenges", name);
+      QCOMPARE(student.settings.value(ui::progress_key(name)).toULongLong(),
+               scenario::challenge_for(name).pages[0].par.value_or(0));
+    }
+  }
+
+  void a_wrong_order_does_not_advance_and_the_solution_can_be_watched() {
+    Student student;
+    student.pick("Challenges", "window-test-then-lock");
+    student.make({Move::Kind::run});
+    QVERIFY(!student.onward().isEnabled());
+    student.click("Hint");
+    QVERIFY(student.named<QLabel>("reply").text().startsWith("Hint 1 of"));
+    student.click("Show me");
+    QTRY_VERIFY_WITH_TIMEOUT(student.onward().isEnabled(), 40'000);
+  }
+
+  void a_clicker_alone_gives_a_lesson_in_presenter_mode() {
+    Student student;
+    student.pick("Lessons", "lesson-slot-reuse");
+    student.press(Qt::Key_F5);
+    QVERIFY(student.window.isFullScreen());
+    QVERIFY(QTest::qWaitFor(
+        [&] {
+          student.press(Qt::Key_PageDown);
+          return student.page() == nullptr;
+        },
+        60'000));
+    QVERIFY(!student.window.isFullScreen());
+  }
+
+  void a_mistake_in_a_lesson_is_reported_with_its_line() {
+    const std::string page = "[[page]]\ntext = 'x'\n";
+    const std::map<std::string, std::string> mistakes{
+        {page, "own.toml:1: the first page needs a scenario"},
+        {page + "scenario = '/etc/passwd'", "own.toml:3: unknown built-in scenario"},
+        {page + "scenario = 'ring'\nuntil = ['more droped 2']",
+         "own.toml:4: unknown counter 'droped'; did you mean 'dropped'?"},
+        {page + "scenario = 'ring'\nshow_me = ['step nobody']", "own.toml:4: unknown thread"},
+        {page + "scenario = 'ring'\nchoices = ['a', 'b']\nanswer = 3",
+         "own.toml:5: answer must be"}};
+    for (const auto& [toml, wanted] : mistakes) {
+      std::string message;
+      try {
+        std::ignore = scenario::parse_lesson(toml, "own.toml");
+      } catch (const scenario::BadInput& error) {
+        message = error.what();
+      }
+      QVERIFY2(message.starts_with(wanted), message.c_str());
+    }
+  }
+};
+
+const bool lessons_test = enrol<LessonsTest>("lessons_test");
+
+}  // namespace ringside::test
+
+#include "lessons_test.moc"

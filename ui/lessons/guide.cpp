@@ -1,0 +1,163 @@
+#include "ui/lessons/guide.hpp"
+
+#include <QScopedValueRollback>
+
+#include "scenario/sentences.hpp"
+#include "ui/lessons/lesson_list.hpp"
+#include "ui/text.hpp"
+
+namespace ringside::ui {
+
+using scenario::Move;
+
+Guide::Guide(Document& document, QSettings& settings, std::function<Mode&()> mode_on_view)
+    : Card(" "), document_(document), settings_(settings), mode_(std::move(mode_on_view)) {
+  setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Maximum);
+  QPushButton* leave = button("Leave");
+  next_->setObjectName("primary");
+  for (QPushButton* each : {hint_, show_me_, back_, next_, leave}) header()->addWidget(each);
+  body()->addWidget(text_);
+  auto* row = tight<QHBoxLayout>(nullptr, 10);
+  row->addLayout(choices_);
+  row->addWidget(reply_, 1);
+  body()->addLayout(row);
+  connect(hint_, &QPushButton::clicked, this, [this] { give_hint(); });
+  connect(show_me_, &QPushButton::clicked, this, [this] { show_me(); });
+  connect(back_, &QPushButton::clicked, this, [this] { go_back(); });
+  connect(next_, &QPushButton::clicked, this, [this] { go_on(); });
+  connect(leave, &QPushButton::clicked, this, [this] { end(); });
+  connect(&document, &Document::changed, this, [this](Document::Change change) {
+    if (page() == nullptr || turning_) return;
+    if (change == Document::Change::opened) return end();
+    // What is typed for an exercise is not work to be asked about later.
+    document_.mark_saved();
+  });
+  hide();
+}
+
+void Guide::begin(scenario::Lesson lesson) {
+  lesson_ = std::move(lesson);
+  steps_taken_ = 0;
+  show();
+  turn_to(0);
+}
+
+void Guide::end() {
+  lesson_ = {};
+  hide();
+  Q_EMIT turned();
+}
+
+void Guide::turn_to(std::size_t page) {
+  page_ = page;
+  const scenario::Page& now = lesson_.pages[page];
+  {
+    const QScopedValueRollback guard(turning_, true);
+    if (now.scenario) document_.open(*now.scenario);
+    if (!now.mode.empty()) Q_EMIT wants_mode(qt(now.mode));
+  }
+  watcher_ = scenario::Watcher(now.until);
+  hints_given_ = 0;
+  was_shown_ = false;
+  done_ = false;
+  set_heading(qt(lesson_.title));
+  set_corner((now.par ? QString("par is %1 · ").arg(qt(scenario::counted(*now.par, "step"))) : "") +
+             QString("page %1 of %2").arg(page + 1).arg(lesson_.pages.size()));
+  text_->setText(qt(now.text));
+  say(now.until.empty() ? "" : "Your turn.");
+  clear(*choices_);
+  for (std::size_t i = 0; i < now.choices.size(); ++i) {
+    QPushButton* choice = button(qt(now.choices[i]).replace("&", "&&"));
+    connect(choice, &QPushButton::clicked, this, [this, i] { answer(i); });
+    choices_->addWidget(choice);
+  }
+  hint_->setVisible(!now.hints.empty());
+  show_me_->setVisible(!now.show_me.empty());
+  show_me_->setEnabled(true);
+  next_->setEnabled(false);
+  next_->setText(page + 1 == lesson_.pages.size() ? "Finish" : "Continue");
+  Q_EMIT turned();
+  if (now.until.empty() && now.choices.empty()) succeed();
+  observe();
+}
+
+void Guide::observe() {
+  if (page() == nullptr || done_ || turning_ || page()->until.empty()) return;
+  const FramePointer frame = mode_().frame();
+  // A challenge is to be broken by hand, and not by Explore.
+  if (page()->par && mode_().objectName() != "Step") return;
+  if (watcher_.sees_it_done(document_.scenario(), frame.get(), mode_().outcome())) succeed();
+}
+
+void Guide::answer(std::size_t choice) {
+  if (done_) return;
+  choice == page()->answer ? succeed() : say("Not quite. Think again.", "violated");
+}
+
+void Guide::succeed() {
+  done_ = true;
+  QString reply = (page()->choices.empty() ? "" : qt(page()->choices[page()->answer]) + ". ") +
+                  qt(page()->after);
+  if (const auto par = page()->par; par && !was_shown_) {
+    steps_taken_ = mode_().scenario_to_save().schedule.size();
+    reply += QString(" You took %1, and par is %2.")
+                 .arg(qt(scenario::counted(steps_taken_, "step")))
+                 .arg(*par);
+  }
+  say(reply, "holds");
+  clear(*choices_);
+  show_me_->setEnabled(false);
+  next_->setEnabled(true);
+}
+
+void Guide::give_hint() {
+  const auto& hints = page()->hints;
+  const std::size_t index = hints_given_++ % hints.size();
+  if (!done_)
+    say(QString("Hint %1 of %2: %3").arg(index + 1).arg(hints.size()).arg(qt(hints[index])));
+}
+
+void Guide::show_me() {
+  // Once only, as a second go would undo a trouble. Previous sets the page up again.
+  show_me_->setEnabled(false);
+  was_shown_ = true;
+  const scenario::Page shown = *page();
+  if (shown.scenario && shown.mode == "Step") {
+    const QScopedValueRollback guard(turning_, true);
+    document_.open(shown.solved.value_or(*shown.scenario));
+    Q_EMIT wants_mode("Step");
+  }
+  for (const Move& move : shown.show_me) {
+    if (move.kind == Move::Kind::set) document_.set_text(move.text, qt(move.value));
+    if (move.kind == Move::Kind::mode) Q_EMIT wants_mode(qt(move.text));
+    mode_().obey(move);
+  }
+}
+
+void Guide::go_on() {
+  if (!done_ && !page()->choices.empty()) return succeed();
+  if (!done_) return show_me_->isHidden() ? void() : show_me_->click();
+  if (page_ + 1 < lesson_.pages.size()) return turn_to(page_ + 1);
+  const QString key = progress_key(lesson_.name);
+  const std::size_t best = settings_.value(key).toULongLong();
+  settings_.setValue(
+      key, static_cast<qulonglong>(best == 0 || steps_taken_ == 0 ? best + steps_taken_
+                                                                  : std::min(best, steps_taken_)));
+  end();
+  Q_EMIT wants_mode("Lessons");
+}
+
+/// A page that opens no scenario carries on from the one before, so it cannot be gone back to.
+void Guide::go_back() {
+  std::size_t page =
+      page_ == 0 || (was_shown_ && lesson_.pages[page_].scenario) ? page_ : page_ - 1;
+  while (!lesson_.pages[page].scenario) --page;
+  turn_to(page);
+}
+
+void Guide::say(const QString& text, const char* verdict) {
+  reply_->setText(text);
+  set_style_property(*reply_, "verdict", verdict);
+}
+
+}  // namespace ringside::ui
