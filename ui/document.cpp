@@ -29,6 +29,7 @@ void Document::open(Scenario scenario) {
   scenario_ = std::move(scenario);
   unsaved_ = false;
   Q_EMIT changed(Change::opened);
+  Q_EMIT opened();
 }
 
 void Document::set_value(const Parameter& parameter, std::int64_t value) {

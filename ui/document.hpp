@@ -37,6 +37,8 @@ class Document final : public QObject {
 
  Q_SIGNALS:
   void changed(ringside::ui::Document::Change change);
+  /// After every mode has been told of the change, so that one may now be switched to.
+  void opened();
   /// For the window, which asks about unsaved work first.
   void wants_open(const QString& name);
   void refused(const QString& cause);

@@ -58,11 +58,11 @@ MainWindow::MainWindow(QSettings& settings, std::optional<scenario::Scenario> gi
   if (!restoreGeometry(settings_.value("geometry").toByteArray())) {
     resize(first_size.boundedTo(screen()->availableSize()));
   }
-  connect(&document_, &Document::changed, this,
-          [this](Document::Change change) { show_document(change); });
+  connect(&document_, &Document::changed, notice_, &Banner::dismiss);
+  connect(&document_, &Document::opened, this, &MainWindow::show_document);
   connect(&document_, &Document::refused, this, [this](const QString& cause) { complain(cause); });
   connect(&document_, &Document::wants_open, this, &MainWindow::open);
-  show_document(Document::Change::opened);
+  show_document();
   centralWidget()->setFocus();
   if (settings_.status() == QSettings::FormatError) {
     complain(QString("The settings in %1 are damaged, so some are back to their defaults.")
@@ -191,9 +191,7 @@ void MainWindow::show_title() {
   scenarios_->setToolTip(plain_tooltip(qt(scenario.title) + "\n" + qt(scenario.description)));
 }
 
-void MainWindow::show_document(Document::Change change) {
-  notice_->dismiss();
-  if (change != Document::Change::opened) return;
+void MainWindow::show_document() {
   show_title();
   const scenario::Scenario& scenario = document_.scenario();
   // A saved run is for stepping through, and scripts are over in a moment on real threads.

@@ -61,7 +61,7 @@ class MainWindow final : public QMainWindow {
   void fill_scenarios();
   void show_title();
   void complain(const QString& cause);
-  void show_document(Document::Change change);
+  void show_document();
   bool attempt(const std::function<void()>& action);
   bool ask_and_save();
   void ask_and_export();
