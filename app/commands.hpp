@@ -20,6 +20,7 @@ struct Arguments {
   std::size_t repeats = 5;
   bool json = false;
   bool csv = false;
+  bool follow = false;
   bool handout = false;
   std::optional<double> seconds;
   std::string save;
@@ -39,6 +40,7 @@ Exit run(const Arguments& arguments);
 Exit explore(const Arguments& arguments);
 Exit replay(const Arguments& arguments);
 Exit measure(const Arguments& arguments);
+Exit dump(const Arguments& arguments);
 Exit render(const Arguments& arguments);
 
 }  // namespace ringside::app

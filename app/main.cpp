@@ -55,7 +55,12 @@ class CommandLine {
     takes_json(measure);
     measure.add_flag("--csv", arguments_.csv, "Print CSV")->excludes("--json");
 
-    CLI::App& render = add("render", "Draw a scenario or a saved run", app::render);
+    CLI::App& dump = add("dump", "Print the messages in an HAProxy ring file", app::dump);
+    dump.add_option("RINGFILE", arguments_.scenario, "A ring's backing file")->required();
+    dump.add_flag("--follow", arguments_.follow, "Go on printing new messages");
+    takes_json(dump);
+
+    CLI::App& render = add("render", "Draw a scenario, a saved run or a ring file", app::render);
     takes_scenario(render);
     render
         .add_option("--out", arguments_.out,

@@ -1,8 +1,10 @@
 #include <QApplication>
+#include <QFile>
 #include <QSettings>
 #include <cstdlib>
 
 #include "app/commands.hpp"
+#include "haproxy/ring_file.hpp"
 #include "scenario/bad_input.hpp"
 #include "ui/shell/main_window.hpp"
 
@@ -25,10 +27,13 @@ void refuse_if_fatal(QtMsgType type, const QMessageLogContext& /*context*/,
 
 Exit open_window(const Arguments& arguments) {
   std::optional<scenario::Scenario> given;
-  std::optional<scenario::Lesson> lesson = scenario::load_lesson(arguments.scenario);
-  if (lesson && !arguments.overrides.empty())
-    throw scenario::BadInput("--set", "a lesson chooses its own settings");
-  if (!lesson && (!arguments.scenario.empty() || !arguments.overrides.empty())) {
+  // All is checked before there is a window, so that bad input is an exit status.
+  const bool is_ring = haproxy::is_binary_file(arguments.scenario);
+  if (is_ring) std::ignore = haproxy::RingFile(arguments.scenario).header();
+  const bool is_other = is_ring || scenario::load_lesson(arguments.scenario);
+  if (is_other && !arguments.overrides.empty())
+    throw scenario::BadInput("--set", "only a scenario has parameters");
+  if (!is_other && (!arguments.scenario.empty() || !arguments.overrides.empty())) {
     given = scenario::load_scenario(
         arguments.scenario.empty() ? scenario::built_in_names().front() : arguments.scenario,
         arguments.overrides);
@@ -42,7 +47,7 @@ Exit open_window(const Arguments& arguments) {
 
   QSettings settings(QSettings::IniFormat, QSettings::UserScope, "ringside", "ringside");
   ui::MainWindow window(settings, std::move(given));
-  if (lesson) window.begin(std::move(*lesson));
+  if (is_other) window.open(QFile::decodeName(arguments.scenario.c_str()));
   window.show();
   QApplication::exec();
   return Exit::fine;

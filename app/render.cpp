@@ -6,6 +6,7 @@
 #include <thread>
 
 #include "app/commands.hpp"
+#include "haproxy/snapshot.hpp"
 #include "scenario/bad_input.hpp"
 #include "scenario/live/live_run.hpp"
 #include "ui/files/film.hpp"
@@ -52,7 +53,13 @@ scenario::Frame stepped_frame(const ui::Poster& poster, std::optional<std::size_
 }  // namespace
 
 Exit render(const Arguments& arguments) {
-  const scenario::Scenario loaded = arguments.load();
+  std::optional<haproxy::Snapshot> file;
+  if (haproxy::is_binary_file(arguments.scenario))
+    file.emplace(haproxy::RingFile(arguments.scenario));
+  if (file && (arguments.step || arguments.handout || !arguments.overrides.empty())) {
+    throw scenario::BadInput(arguments.scenario, "a ring file has no steps or parameters");
+  }
+  const scenario::Scenario loaded = file ? file->as_scenario() : arguments.load();
   const QSize size = parse_size(arguments.size);
   const QString format = ui::format_of(
       arguments.out,
@@ -68,6 +75,12 @@ Exit render(const Arguments& arguments) {
 
   const ui::Poster poster{loaded, size,
                           arguments.theme == "light" ? ui::Theme::light() : ui::Theme::dark()};
+  if (file) {
+    poster.save(arguments.out, file->frame(poster.viewport()));
+    if (file->damage().empty()) return Exit::fine;
+    fmt::print(stderr, "ringside: {}: {}\n", arguments.scenario, file->damage());
+    return Exit::violation;
+  }
   if (arguments.handout || format == "gif" || format == "json") {
     ui::save_film(poster, arguments.out, arguments.step);
   } else {

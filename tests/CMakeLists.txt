@@ -1,4 +1,4 @@
-find_package(Qt6 6.4 REQUIRED COMPONENTS Test Gui)
+find_package(Qt6 6.4 REQUIRED COMPONENTS Test Gui Network)
 find_package(rapidcheck REQUIRED)
 
 if(RINGSIDE_SANITIZE)
@@ -36,13 +36,14 @@ add_custom_target(test_mocs)
 
 add_test_program(library ringside::ringside)
 add_test_program(scenario ringside_scenario)
-# ThreadSanitizer cannot follow fibers, and they have only one thread.
+# These have only one thread, and ThreadSanitizer cannot follow fibers.
 if(NOT RINGSIDE_SANITIZE STREQUAL thread)
   add_test_program(search ringside_scenario)
+  add_test_program(haproxy "ringside_haproxy;Qt6::Network")
 endif()
 if(RINGSIDE_WINDOW)
   add_test_program(ui ringside_ui)
-  add_test_program(app Qt6::Gui)
+  add_test_program(app "Qt6::Gui;ringside::ringside")
   target_compile_definitions(app_tests PRIVATE PROGRAM="$<TARGET_FILE:ringside>")
   add_dependencies(app_tests ringside)
 endif()

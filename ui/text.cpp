@@ -3,12 +3,29 @@
 #include <QFileInfo>
 #include <QLocale>
 #include <QTextDocument>
+#include <bit>
 #include <cmath>
 
 namespace ringside::ui {
 
 QString plain_tooltip(const QString& text) {
   return text.isEmpty() ? text : Qt::convertFromPlainText(text, Qt::WhiteSpaceNormal);
+}
+
+QString printable(std::string_view bytes) {
+  QString text;
+  while (!bytes.empty()) {
+    const auto lead = static_cast<unsigned char>(bytes.front());
+    const std::string_view letter =
+        bytes.substr(0, static_cast<std::size_t>(std::max(1, std::countl_one(lead))));
+    const bool is_utf8 = QByteArrayView(letter.data(), std::ssize(letter)).isValidUtf8();
+    const bool is_safe =
+        is_utf8 && !qt(letter).isEmpty() && qt(letter).front().category() != QChar::Other_Control;
+    text +=
+        is_safe ? qt(letter) : QString("\\x%1").arg(static_cast<unsigned>(lead), 2, 16, QChar('0'));
+    bytes.remove_prefix(is_safe ? letter.size() : 1);
+  }
+  return text;
 }
 
 QString as_sentence(std::string_view text) {

@@ -13,6 +13,9 @@ namespace ringside::ui {
 
 /// For a tooltip, which Qt would otherwise read as markup.
 [[nodiscard]] QString plain_tooltip(const QString& text);
+/// Any bytes as text that is safe to show. Control codes, and bytes that are not UTF-8, are spelt
+/// out.
+[[nodiscard]] QString printable(std::string_view bytes);
 /// With a capital letter and a full stop.
 [[nodiscard]] QString as_sentence(std::string_view text);
 /// "231 B", "1.5 KiB", "64 MiB".

@@ -6,6 +6,7 @@
 #include <QTemporaryDir>
 #include <QXmlStreamReader>
 
+#include "tests/haproxy/ring_maker.hpp"
 #include "tests/support/test.hpp"
 
 namespace ringside::test {
@@ -137,6 +138,26 @@ class CommandLineTest : public QObject {
     const QJsonArray events =
         QJsonDocument::fromJson(contents(exported("run.json", "")))["traceEvents"].toArray();
     QCOMPARE(events.last()["name"], "two threads have the same entry LOCKED");
+  }
+
+  void dump_prints_bytes_as_they_are_and_tells_of_damage() {
+    RingMaker ring(72);
+    const std::string odd("a\x1b\xff\0", 4);
+    for (const std::string& text : {odd, std::string(), std::string("last")}) ring.write(text);
+    ring[Offset{6}] = 2;
+    const QString path = file("a.ring", ring.bytes());
+    QCOMPARE(Ran("dump " + path).out, QByteArray::fromStdString(odd + "\n\nlast\n"));
+    const QJsonValue messages = Ran("dump --json " + path).json["messages"];
+    QCOMPARE(QByteArray::fromBase64(messages[0]["base64"].toString().toLatin1()).toStdString(),
+             odd);
+    QCOMPARE(messages[1].toObject(),
+             (QJsonObject{{"offset", 6}, {"readers", 2}, {"length", 0}, {"text", ""}}));
+    QCOMPARE(Ran("render " + path + " --out " + path + ".png").status, 0);
+    ring[Offset{9}] = 99;
+    const Ran damaged("dump " + file("b.ring", ring.bytes()));
+    QCOMPARE(damaged.status, 1);
+    QCOMPARE(damaged.out.size(), 6);
+    QCOMPARE(Ran("dump " + file("c.ring", ring.bytes().left(4000))).status, 2);
   }
 
   void vector_pictures_keep_text_as_text() {

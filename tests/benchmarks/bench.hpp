@@ -61,6 +61,10 @@ void add_window_rows(Rows& rows);
 void add_notify_rows(Rows& rows);
 void add_engine_rows(Rows& rows);
 void add_interface_rows(Rows& rows);
+void add_file_rows(Rows& rows);
+
+/// A full HAProxy ring of 1 GiB, made when it is first wanted.
+[[nodiscard]] const std::string& large_ring_file();
 
 /// Opens the window in this process, and prints one figure. Each of the interface's rows has a
 /// process of its own, so that its launch and its memory are its own.

@@ -80,7 +80,7 @@ Result race_live(const std::string& name) {
     const Scenario loaded = scenario::load_scenario(name);
     known[name] = race({[&](auto) { return observed_rate(loaded); }},
                        {[&](auto) { return native_rate(loaded); }}, "the same workload on Native",
-                       "operations", 11);
+                       "operations", 21);
   }
   return known[name];
 }

@@ -4,8 +4,8 @@
 #include <fmt/format.h>
 
 #include <QApplication>
-#include <QKeyEvent>
 #include <QProcess>
+#include <QScrollBar>
 #include <QTemporaryDir>
 #include <QTimer>
 
@@ -14,6 +14,7 @@
 #include "tests/benchmarks/bench.hpp"
 #include "ui/modes/live_mode.hpp"
 #include "ui/modes/step_mode.hpp"
+#include "ui/panels/message_list.hpp"
 #include "ui/shell/main_window.hpp"
 
 namespace ringside::bench {
@@ -150,6 +151,28 @@ double slowest_in_a_long_run(Bench& bench, const QString& button) {
   return slowest;
 }
 
+double open_large_file(Bench& bench) {
+  return seconds_taken([&] {
+    bench.window.open(qEnvironmentVariable("RING_FILE"));
+    while (!bench.window.mode().frame())
+      QCoreApplication::processEvents(QEventLoop::WaitForMoreEvents);
+    QCoreApplication::processEvents();
+  });
+}
+
+double scroll_large_file(Bench& bench) {
+  open_large_file(bench);
+  QScrollBar& bar = *bench.window.findChild<ui::MessageList*>()->verticalScrollBar();
+  double slowest = 0;
+  for (int percent = 0; percent < 100; ++percent) {
+    slowest = std::max(slowest, 1e3 * seconds_taken([&] {
+                                  bar.setValue(bar.maximum() / 100 * percent);
+                                  QCoreApplication::processEvents();
+                                }));
+  }
+  return slowest;
+}
+
 struct Probe {
   std::string name;
   std::vector<std::string> scenario;  ///< A name, and then overrides.
@@ -186,7 +209,9 @@ std::vector<Probe> probes() {
       {"ui-close-64-busy", crowd, 1, "s", closing_seconds},
       {"ui-paused-cpu", {"ring", "readers=64"}, 1, "% of a core", paused_cpu_percent},
       {"ui-step-at-10000", {"ring"}, 50, "ms, worst", long_run("Next")},
-      {"ui-rewind-at-10000", {"ring"}, 50, "ms, worst", long_run("Back")}};
+      {"ui-rewind-at-10000", {"ring"}, 50, "ms, worst", long_run("Back")},
+      {"file-first-picture", {"ring"}, 2, "s", open_large_file},
+      {"file-scroll", {"ring"}, 16, "ms, worst", scroll_large_file}};
 }
 
 double run_probe(const std::string& name) {
@@ -194,6 +219,8 @@ double run_probe(const std::string& name) {
   environment.insert("QT_QPA_PLATFORM", environment.value("QT_QPA_PLATFORM", "offscreen"));
   const std::chrono::duration<double> now = std::chrono::steady_clock::now().time_since_epoch();
   environment.insert("LAUNCHED_AT", QString::number(now.count(), 'f', 6));
+  if (name.starts_with("file-"))
+    environment.insert("RING_FILE", QString::fromStdString(large_ring_file()));
   QProcess process;
   process.setProcessEnvironment(environment);
   process.start("/proc/self/exe", {"--probe", QString::fromStdString(name)});

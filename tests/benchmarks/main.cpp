@@ -28,8 +28,8 @@ const Entrant& best_of(const Tunings& tunings) {
 
 int run_rows(const std::string& filter, bool as_json) {
   Rows rows;
-  for (const auto add :
-       {add_ring_rows, add_window_rows, add_notify_rows, add_engine_rows, add_interface_rows})
+  for (const auto add : {add_ring_rows, add_window_rows, add_notify_rows, add_engine_rows,
+                         add_interface_rows, add_file_rows})
     add(rows);
   std::erase_if(rows, [&](const Row& row) { return row.name.find(filter) == std::string::npos; });
   if (rows.empty()) throw std::invalid_argument(fmt::format("no row has '{}' in its name", filter));

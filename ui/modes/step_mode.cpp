@@ -70,7 +70,8 @@ StepMode::StepMode(Document& document)
   player_.setInterval(playing_step_time);
   connect(&player_, &QTimer::timeout, this, [this] {
     play_at_random_->isChecked() ? run_->step_at_random() : run_->step_on();
-    if (run_->is_over() || run_->verdict()) stop_playing();
+    if (run_->is_over() || (run_->verdict() && run_->position() == run_->steps().size()))
+      stop_playing();
     refresh();
   });
 }

@@ -15,6 +15,7 @@
 #include "ui/files/save.hpp"
 #include "ui/lessons/lesson_list.hpp"
 #include "ui/modes/explore_mode.hpp"
+#include "ui/modes/file_mode.hpp"
 #include "ui/modes/live_mode.hpp"
 #include "ui/modes/measure_mode.hpp"
 #include "ui/modes/step_mode.hpp"
@@ -27,7 +28,8 @@ namespace {
 
 constexpr QSize first_size(1440, 860);
 constexpr QSize film_size(1280, 720);
-constexpr auto scenario_filter = "Scenarios, saved runs and lessons (*.toml);;All files (*)";
+constexpr auto scenario_filter =
+    "Scenarios, saved runs and lessons (*.toml);;HAProxy rings, and all files (*)";
 
 std::string local(const QString& path) { return QFile::encodeName(path).toStdString(); }
 
@@ -107,6 +109,7 @@ void MainWindow::declare_modes() {
                               });
                       return list;
                     }});
+  modes_.push_back({"File", [this] { return new FileMode(document_); }});
 }
 
 void MainWindow::build_top_bar() {
@@ -130,8 +133,10 @@ void MainWindow::build_top_bar() {
     tab->setMinimumWidth(54);
     tabs_->addButton(tab, i++);
     connect(tab, &QPushButton::clicked, this, [this, name = slot.name] { switch_to(name); });
-    addAction(slot.name, key, this, [this, name = slot.name] { switch_to(name); });
+    if (slot.name != "File")
+      addAction(slot.name, key, this, [this, name = slot.name] { switch_to(name); });
     bar->addWidget(tab);
+    tab->setVisible(slot.name != "File");  // until one is opened
   }
   bar->addSpacing(14);
   bar->addLayout(controls_);
@@ -198,7 +203,7 @@ void MainWindow::show_document() {
   const bool wants_step = !scenario.schedule.empty() || scenario.has_scripts();
   if (current_ == nullptr || !scenario.schedule.empty() ||
       current_->objectName() == (wants_step ? "Live" : "Step") ||
-      current_->objectName() == "Lessons") {
+      QStringList{"Lessons", "File"}.contains(current_->objectName())) {
     switch_to(wants_step ? "Step" : "Live");
   }
 }
@@ -208,6 +213,7 @@ void MainWindow::switch_to(const QString& mode_name) {
   if (slot->made == nullptr) {
     slot->made = slot->make();
     pages_->addWidget(slot->made);
+    tabs_->button(static_cast<int>(slot - modes_.begin()))->show();
     controls_->addWidget(slot->made->controls());
     connect(slot->made, &Mode::progressed, guide_, &Guide::observe);
     connect(slot->made, &Mode::wants_export, this, [this] { ask_and_export(); });
@@ -286,6 +292,13 @@ bool MainWindow::attempt(const std::function<void()>& action) {
 
 void MainWindow::open(const QString& name_or_path) {
   attempt([&] {
+    if (haproxy::is_binary_file(local(name_or_path))) {
+      std::ignore = haproxy::RingFile(local(name_or_path)).header();
+      guide_->end();
+      notice_->dismiss();
+      switch_to("File");
+      return static_cast<FileMode*>(current_)->open(local(name_or_path));
+    }
     if (auto lesson = scenario::load_lesson(local(name_or_path))) return begin(std::move(*lesson));
     scenario::Scenario loaded = scenario::load_scenario(local(name_or_path));
     if (may_discard()) document_.open(std::move(loaded));

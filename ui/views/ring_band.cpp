@@ -78,6 +78,9 @@ void paint_records(const RingScene& scene) {
       canvas.shape(whole(), Qt::NoBrush, *pen);
     if (canvas.wants_hints()) canvas.hint(whole(), [&] { return RingScene::explain(record); });
   }
+  if (const auto [from, bytes] = ring.selected; bytes > 0)
+    canvas.shape(geometry.sector(from, bytes), faded(theme.changed, 0.5F),
+                 QPen(theme.changed, 2.5));
   if (ring.unpublished > 0) {
     const QPainterPath copied = geometry.sector(ring.tail + 1, ring.unpublished);
     canvas.shape(copied, faded(theme.payload, 0.4F), QPen(theme.length, 1.5, Qt::DashLine));
@@ -125,6 +128,9 @@ void paint_pin(const RingScene& scene, const Pin& pin, std::vector<QRectF>& take
   const auto place = [&] { return pin.centre + stride * static_cast<double>(places); };
   while (places < std::min<std::size_t>(pin.readers.size(), 3) && claim(square_at(place())))
     ++places;
+  if (pin.readers.empty())
+    scene.canvas.box(square_at(pin.centre).adjusted(3, 3, -3, -3), scene.colour_of(*pin.first),
+                     Qt::NoPen, 8);
   scene.canvas.badges(pin.centre, stride, pin.readers, scene.frame, places);
   scene.canvas.hint(square_at(pin.centre), [&] { return scene.explain(*pin.first); });
   if (pin.barriers > 1) return;

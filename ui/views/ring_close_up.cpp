@@ -34,6 +34,10 @@ void paint_byte(const RingScene& scene, std::uint64_t offset, const QRectF& cell
                                    : 11,
                 {},
                 is_barrier ? QFont::Bold : QFont::Normal});
+  if (offset - ring.selected.first < ring.selected.second) {
+    canvas.line(cell.bottomLeft() + QPointF(0, 2), cell.bottomRight() + QPointF(0, 2),
+                QPen(theme.changed, 2));
+  }
   canvas.hint(cell, [&] {
     if (is_barrier) return scene.explain(*barrier);
     if (is_count)

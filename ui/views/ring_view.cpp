@@ -81,6 +81,20 @@ void paint_lags(const RingScene& scene, double top) {
   }
 }
 
+/// A file has counts, and no threads to go with them.
+void paint_counts(const RingScene& scene) {
+  constexpr qsizetype most_lines = 8;
+  QStringList lines{scene.ring.barriers.empty() ? "No reader is attached" : "Readers"};
+  for (const auto& barrier : scene.ring.barriers) {
+    if (lines.size() <= most_lines)
+      lines << QString("%1, %2 behind the tail")
+                   .arg(barrier.count)
+                   .arg(bytes_text(scene.ring.tail - barrier.at));
+  }
+  scene.canvas.paragraph(scene.geometry.side, lines.join('\n'),
+                         {scene.canvas.theme.text, 12, Qt::AlignLeft | Qt::AlignTop});
+}
+
 /// Why the writer is not writing, if it is not.
 QString holdup(const scenario::Frame& frame, const RingPicture& ring) {
   for (const scenario::ThreadView& thread : frame.threads) {
@@ -114,16 +128,19 @@ std::optional<QPen> RingScene::emphasis_of(std::string_view name,
 
 QColor RingScene::colour_of(const RingPicture::Barrier& barrier) const {
   if (ring.dropping && ring.dropping->barrier == barrier.at) return canvas.theme.bad;
+  if (!ring.file_layout.empty())
+    return barrier.at == ring.head && ring.head != ring.tail ? canvas.theme.bad
+                                                             : canvas.theme.thread(1);
   const auto* reader = barrier.readers.empty() ? nullptr : frame.thread(barrier.readers.front());
   return reader == nullptr ? canvas.theme.text : canvas.theme.thread(reader->colour);
 }
 
 QString RingScene::explain(const RingPicture::Barrier& barrier) const {
   return QString(
-             "A barrier: the reader count at offset %1 is %2 (%3). Nothing from here to the tail "
+             "A barrier: the reader count at offset %1 is %2%3. Nothing from here to the tail "
              "may be recycled.")
       .arg(grouped(barrier.at), QString::number(barrier.count),
-           thread_names(frame, barrier.readers));
+           barrier.readers.empty() ? "" : " (" + thread_names(frame, barrier.readers) + ")");
 }
 
 QString RingScene::explain(const RingPicture::RecordSpan& record) {
@@ -137,7 +154,7 @@ void RingView::paint(Canvas& canvas, QSizeF size, const scenario::Frame& frame) 
   const RingScene scene{canvas, geometry, frame, ring};
   const Theme& theme = canvas.theme;
   paint_band(scene);
-  paint_lags(scene, paint_guard(scene));
+  ring.file_layout.empty() ? paint_lags(scene, paint_guard(scene)) : paint_counts(scene);
   canvas.paragraph(geometry.side, holdup(frame, ring),
                    {theme.bad, 12, Qt::AlignLeft | Qt::AlignBottom, QFont::DemiBold});
   paint_close_up(scene, !first_);
@@ -150,13 +167,15 @@ void RingView::paint(Canvas& canvas, QSizeF size, const scenario::Frame& frame) 
        {"length", theme.length, Qt::NoPen, "The payload's size, as a varint."},
        {"payload", theme.payload, Qt::NoPen, "The message itself."},
        {"free", theme.inset, QPen(theme.line), "Room for the next records."},
-       {"last step", Qt::NoBrush, QPen(theme.changed, 2), "What the last step read or changed."}});
+       {ring.file_layout.empty() ? "last step" : "selected", Qt::NoBrush, QPen(theme.changed, 2),
+        "What the last step read or changed, or the message that is selected."}});
 }
 
 QString RingView::caption(const scenario::Frame& frame) const {
   const RingPicture& ring = ring_in(frame);
-  return QString("%1 guard · %2 records · offsets %3 to %4")
-      .arg(ring.guard == Guard::cas ? "cas" : "rwlock", grouped(ring.record_count),
+  const QString guard = ring.guard == Guard::cas ? "cas guard" : "rwlock guard";
+  return QString("%1 · %2 records · offsets %3 to %4")
+      .arg(ring.file_layout.empty() ? guard : qt(ring.file_layout), grouped(ring.record_count),
            grouped(ring.head), grouped(ring.tail));
 }
 

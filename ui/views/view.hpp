@@ -23,6 +23,7 @@ class View {
 
   virtual void scroll(int /*notches*/, const scenario::Frame& /*frame*/) {}
   virtual void click(QPointF /*point*/, QSizeF /*size*/, const scenario::Frame& /*frame*/) {}
+  void turn_to(std::uint64_t first) { first_ = first; }
   /// Goes back to following the action.
   void follow() { first_.reset(); }
 

@@ -25,6 +25,7 @@ class ViewSurface final : public QWidget {
 
   /// The parts of the picture whose tooltips have these words.
   [[nodiscard]] std::vector<Hint> parts_about(const QString& words) const;
+  void turn_to(std::uint64_t first) { view_->turn_to(first); }
   /// Rings those parts, from now on.
   void point_at(const QString& words);
 

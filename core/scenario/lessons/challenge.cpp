@@ -61,7 +61,8 @@ Lesson challenge_for(const std::string& flaw) {
                                                  "the Scripts tab, and step through them."
                                                : "You are the scheduler."),
                 .mode = "Step",
-                .until = {{Condition::Kind::violation}},
+                .until = {{Condition::Kind::violation,
+                           solution.verdict().value_or(engine::Violation{}).kind}},
                 .hints = one_thread ? scripting_hints(given) : scheduling_hints(solution),
                 .show_me = {{Move::Kind::fail}},
                 .par = solution.position(),

@@ -105,10 +105,11 @@ bool LogPlayer::lead() {
   if (world_.established_.peek()) return progress;
   activity_ = "barrier";
   auto appending = world_.append_lock_.exclusive();
+  world_.was_full_ = world_.was_full_ && !progress;
   // An election takes long enough for the clients to fill the window.
   const bool is_time = world_.was_full_ || !world_.has_clients_;
   appending.unlock();
-  return is_time && !progress && write_barrier();
+  return (is_time && write_barrier()) || progress;
 }
 
 bool LogPlayer::append() {

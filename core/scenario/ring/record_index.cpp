@@ -57,9 +57,8 @@ void RecordIndex::draw(const CircularBytes& bytes, const Viewport& viewport,
   picture.detail_first = number(begin);
   for (std::uint64_t i = 0; i < count; ++i) picture.detail_bytes.push_back(bytes[begin + i]);
 
-  const auto after = std::ranges::upper_bound(marks_, begin, {}, &Mark::at);
-  const bool has_mark = after != marks_.begin() && std::prev(after)->at >= oldest.at;
-  const Mark from = has_mark ? *std::prev(after) : oldest;
+  const Mark nearest = marks_.empty() ? oldest : before_offset(begin);
+  const Mark from = nearest.at >= oldest.at && nearest.at <= begin ? nearest : oldest;
   picture.detail_records = walk(bytes, from.at, from.message, begin, begin + count, tail);
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <deque>
 #include <ringside/ring/records.hpp>
@@ -12,10 +13,21 @@ namespace ringside::scenario {
 /// without a walk from the head.
 class RecordIndex {
  public:
+  struct Mark {
+    Offset at;
+    std::uint64_t message;
+  };
+
   /// Call it for each record, in order.
   void add(Offset at, std::uint64_t message, Offset head) {
     if (marks_.empty() || at - marks_.back().at >= spacing) [[unlikely]]
       mark(at, message, head);
+  }
+
+  /// The nearest known record at or before this one. At least one must have been added.
+  [[nodiscard]] Mark before_offset(Offset offset) const { return before(offset, &Mark::at); }
+  [[nodiscard]] Mark before_message(std::uint64_t message) const {
+    return before(message, &Mark::message);
   }
 
   /// Fills in the picture's records and its bytes in view. It must already have its head, its tail
@@ -23,11 +35,13 @@ class RecordIndex {
   void draw(const CircularBytes& bytes, const Viewport& viewport, RingPicture& picture) const;
 
  private:
-  struct Mark {
-    Offset at;
-    std::uint64_t message;
-  };
   static constexpr std::uint64_t spacing = 2048;
+
+  template <class Key>
+  [[nodiscard]] Mark before(Key key, Key Mark::*member) const {
+    const auto after = std::ranges::upper_bound(marks_, key, {}, member);
+    return after == marks_.begin() ? *after : *std::prev(after);
+  }
 
   void mark(Offset at, std::uint64_t message, Offset head);
   [[nodiscard]] Mark head_mark(const CircularBytes& bytes, const RingPicture& picture) const;

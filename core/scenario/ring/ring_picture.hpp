@@ -3,6 +3,8 @@
 #include <cstdint>
 #include <optional>
 #include <ringside/ring/types.hpp>
+#include <string>
+#include <utility>
 #include <vector>
 
 #include "scenario/frame.hpp"
@@ -29,6 +31,10 @@ struct RingPicture : Picture {
     std::uint64_t size;
     std::uint64_t barrier;
   };
+
+  /// Of a ring in a file, which has no threads or guard to show. Empty for our own.
+  std::string file_layout;
+  std::pair<std::uint64_t, std::uint64_t> selected{};  ///< An offset, and how many bytes from it.
 
   std::uint64_t capacity = 0;
   std::uint64_t head = 0;

@@ -1,0 +1,63 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "haproxy/ring_file.hpp"
+#include "scenario/ring/record_index.hpp"
+#include "scenario/scenario.hpp"
+
+namespace ringside::haproxy {
+
+/// A ring file's contents at one moment, to look at any part of.
+class Snapshot {
+ public:
+  /// Messages that `earlier` also had keep their numbers. Throws BadInput.
+  explicit Snapshot(const RingFile& file, const Snapshot* earlier = nullptr);
+
+  [[nodiscard]] const Header& header() const { return header_; }
+  /// Messages are numbered from first() up to but not including end().
+  [[nodiscard]] std::uint64_t first() const { return first_; }
+  [[nodiscard]] std::uint64_t end() const { return end_; }
+  [[nodiscard]] Record message(std::uint64_t number) const;
+  [[nodiscard]] std::uint8_t readers_at(Offset at) const { return bytes_[at]; }
+  /// The message that this byte belongs to, or the nearest. There must be one.
+  [[nodiscard]] std::uint64_t message_at(Offset offset) const;
+  /// The next one from `from` on that has these bytes, going round to the first.
+  [[nodiscard]] std::optional<std::uint64_t> find(std::string_view text, std::uint64_t from) const;
+
+  /// Whether messages came and went between the earlier snapshot and this.
+  [[nodiscard]] bool missed_some() const { return missed_some_; }
+  [[nodiscard]] const std::string& damage() const { return damage_; }
+  /// The layout, size and use, and who holds what back.
+  [[nodiscard]] std::string summary() const;
+
+  [[nodiscard]] scenario::Frame frame(const scenario::Viewport& viewport,
+                                      std::optional<std::uint64_t> selected = {}) const;
+  /// A stand-in that gives a picture its title and its words.
+  [[nodiscard]] scenario::Scenario as_scenario() const;
+
+ private:
+  void copy_from(const RingFile& file);
+  void number_after(const Snapshot& earlier);
+
+  std::string path_;
+  Header header_;
+  std::unique_ptr<std::uint8_t[]> storage_;
+  CircularBytes bytes_;
+  Offset head_{};
+  Offset tail_{};
+  std::uint64_t first_ = 1;
+  std::uint64_t end_ = 1;
+  scenario::RecordIndex index_;
+  std::vector<scenario::RingPicture::Barrier> barriers_;
+  std::uint64_t readers_ = 0;
+  std::uint64_t first_held_ = 0;  // the message after the oldest barrier
+  bool missed_some_ = false;
+  bool in_mid_write_ = false;
+  std::string damage_;
+};
+
+}  // namespace ringside::haproxy

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <QLineEdit>
+#include <thread>
+
+#include "ui/modes/mode.hpp"
+#include "ui/panels/message_list.hpp"
+
+namespace ringside::ui {
+
+/// An HAProxy ring file, in the ring's view, beside its messages.
+class FileMode final : public Mode {
+  Q_OBJECT
+
+ public:
+  explicit FileMode(Document& document);
+
+  void open(const std::string& path);
+  [[nodiscard]] FramePointer frame() const override { return frame_; }
+  void export_to(const std::string& path) override;
+
+ private:
+  using SnapshotPointer = std::shared_ptr<const haproxy::Snapshot>;
+
+  void reload(Document::Change /*change*/) override {}
+  void resume() override { start_reading(); }
+  void suspend() override { stop_reading(); }
+
+  void start_reading();
+  void stop_reading();
+  void read(const std::string& path, SnapshotPointer last, bool follows, std::uint64_t job,
+            const std::stop_token& stop);
+  void show_snapshot(const SnapshotPointer& snapshot, const QString& remark);
+  void show_selected();
+  void find_next();
+  void redraw();
+
+  ViewCard* view_ = new ViewCard;
+  MessageList* messages_ = new MessageList;
+  Card* messages_card_ = new Card("Messages");
+  QLabel* summary_ = wrapping_label();
+  QLineEdit* search_ = new QLineEdit;
+  QPushButton* follow_ = nullptr;
+
+  std::string path_;
+  SnapshotPointer snapshot_;
+  FramePointer frame_;
+  std::optional<std::uint64_t> turned_to_;
+  std::uint64_t job_ = 0;
+  std::jthread reader_;
+};
+
+}  // namespace ringside::ui

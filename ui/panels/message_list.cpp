@@ -1,0 +1,120 @@
+#include "ui/panels/message_list.hpp"
+
+#include <QHelpEvent>
+#include <QScrollBar>
+#include <QToolTip>
+
+#include "ui/text.hpp"
+#include "ui/views/canvas.hpp"
+
+namespace ringside::ui {
+
+namespace {
+
+constexpr int message_height = 20;
+constexpr std::size_t most_bytes_shown = 1000;
+
+}  // namespace
+
+MessageList::MessageList() {
+  setAccessibleName("Messages");
+  setFrameShape(NoFrame);
+  viewport()->setAttribute(Qt::WA_OpaquePaintEvent);
+}
+
+void MessageList::show_snapshot(std::shared_ptr<const haproxy::Snapshot> snapshot) {
+  const bool stays = snapshot_ && verticalScrollBar()->value() < verticalScrollBar()->maximum();
+  const auto top = stays ? std::optional(message_at(0)) : std::nullopt;
+  snapshot_ = std::move(snapshot);
+  if (!snapshot_ || selected_ < snapshot_->first()) selected_.reset();
+  fit(top);
+}
+
+void MessageList::fit(std::optional<std::uint64_t> top) {
+  viewport()->update();
+  if (!snapshot_) return;
+  const auto row_of = [this](std::uint64_t message) {
+    return static_cast<int>(std::min<std::uint64_t>(
+        std::max(message, snapshot_->first()) - snapshot_->first(), INT_MAX));
+  };
+  QScrollBar& bar = *verticalScrollBar();
+  bar.setPageStep(viewport()->height() / message_height);
+  bar.setRange(0, std::max(0, row_of(snapshot_->end()) - bar.pageStep()));
+  bar.setValue(top ? row_of(*top) : bar.maximum());
+}
+
+void MessageList::resizeEvent(QResizeEvent* /*event*/) { show_snapshot(snapshot_); }
+
+std::uint64_t MessageList::message_at(int y) const {
+  return snapshot_->first() + static_cast<std::uint64_t>(verticalScrollBar()->value()) +
+         static_cast<std::uint64_t>(y / message_height);
+}
+
+QString MessageList::text_of(std::uint64_t message) const {
+  Record record = snapshot_->message(message);
+  auto& [first, second] = record.payload;
+  first = first.first(std::min(first.size(), most_bytes_shown));
+  second = second.first(std::min(second.size(), most_bytes_shown - first.size()));
+  return printable(record.text());
+}
+
+void MessageList::select(std::uint64_t message) {
+  selected_ = message;
+  const auto rows = static_cast<std::uint64_t>(verticalScrollBar()->pageStep());
+  const bool on_view = message >= message_at(0) && message < message_at(0) + rows;
+  fit(on_view ? message_at(0) : message - std::min(message, rows / 2));
+}
+
+void MessageList::choose(std::uint64_t message) {
+  if (message < snapshot_->first() || message >= snapshot_->end()) return;
+  select(message);
+  Q_EMIT chosen();
+}
+
+void MessageList::mousePressEvent(QMouseEvent* event) {
+  if (snapshot_) choose(message_at(event->pos().y()));
+}
+
+void MessageList::keyPressEvent(QKeyEvent* event) {
+  if (!snapshot_ || (event->key() != Qt::Key_Up && event->key() != Qt::Key_Down))
+    return QAbstractScrollArea::keyPressEvent(event);
+  const std::uint64_t from = selected_.value_or(message_at(0));
+  choose(event->key() == Qt::Key_Up ? from - 1 : from + 1);
+}
+
+bool MessageList::viewportEvent(QEvent* event) {
+  if (event->type() != QEvent::ToolTip || !snapshot_)
+    return QAbstractScrollArea::viewportEvent(event);
+  const auto* help = static_cast<QHelpEvent*>(event);
+  const std::uint64_t message = message_at(help->y());
+  QToolTip::showText(help->globalPos(),
+                     message < snapshot_->end() ? plain_tooltip(text_of(message)) : "", this);
+  return true;
+}
+
+void MessageList::paintEvent(QPaintEvent* /*event*/) {
+  const Theme& theme = Theme::current();
+  QPainter painter(viewport());
+  painter.fillRect(viewport()->rect(), theme.card);
+  if (!snapshot_) return;
+  Canvas canvas(painter, theme);
+  const double margin = Canvas::width_of(QString("#%1").arg(snapshot_->end()), 12) + 12;
+  for (int y = 0; y < viewport()->height() && message_at(y) < snapshot_->end();
+       y += message_height) {
+    const std::uint64_t message = message_at(y);
+    const QRectF row(0, y, viewport()->width(), message_height);
+    const bool is_selected = message == selected_;
+    if (is_selected) canvas.box(row, theme.accent, Qt::NoPen, 4);
+    const unsigned readers = snapshot_->readers_at(snapshot_->message(message).at);
+    canvas.text(row.adjusted(3, 0, 0, 0), QString("#%1").arg(message),
+                {is_selected ? Qt::white : theme.muted, 12, Qt::AlignLeft});
+    canvas.text(row.adjusted(margin, 0, readers > 0 ? -50 : -2, 0), text_of(message).left(300),
+                {is_selected ? Qt::white : theme.text, 12, Qt::AlignLeft});
+    if (readers == 0) continue;
+    canvas.line(row.topLeft() + QPointF(0, 1), row.topRight() + QPointF(0, 1), QPen(theme.bad, 2));
+    canvas.text(row.adjusted(0, 0, -3, 0), QString("RC %1").arg(readers),
+                {theme.bad, 12, Qt::AlignRight, QFont::DemiBold});
+  }
+}
+
+}  // namespace ringside::ui
