@@ -41,7 +41,8 @@ bool Stream::was_lapped(const Header& now) const {
   }
   if (now.head == header_.head) return false;
   // While generation 1 evicts, its newest bytes seem for a moment to be gone.
-  return !any_kept || (kept_before_us >= now.used && !(now.generation == 1 && now.locked));
+  const bool may_be_evicting = now.generation == 1 && now.locked;
+  return !any_kept || (kept_before_us >= now.used && !may_be_evicting);
 }
 
 void Stream::remember(const Record& record) {

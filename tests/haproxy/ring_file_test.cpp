@@ -122,7 +122,7 @@ class RingFileTest : public QObject {
     const QString path = folder_.filePath("live.ring");
     const QString configuration =
         QString(
-            "ring events\n  format raw\n  size 8192\n  backing-file %1\n"
+            "ring events\n  format raw\n  maxlen 1024\n  size 16384\n  backing-file %1\n"
             "log-forward in\n  dgram-bind 127.0.0.1:%2\n  log ring@events local0\n")
             .arg(path)
             .arg(port);

@@ -241,7 +241,7 @@ void LiveMode::show_frame() {
       flat_out
           ? "At full speed the steps go by unseen. Slow down, or pause and step, to follow them."
           : qt(document_.scenario().description));
-  caption_card_->set_corner(frame_->last_step ? source_text(frame_->last_step->where) : "");
+  caption_card_->set_corner(caption_->source());
   const std::vector<scenario::Identity> shown = lanes();
   // One chart a frame, as two would make that frame late.
   if (history_.add(*frame_, shown)) stale_charts_ = 2;

@@ -198,7 +198,7 @@ void StepMode::refresh() {
                        (play.was_bounded ? "Each role has a short script here, which you can edit."
                                          : qt(play.scenario.description)) +
                            " Choose who takes the first step.");
-  caption_card_->set_corner(frame_->last_step ? source_text(frame_->last_step->where) : "");
+  caption_card_->set_corner(caption_->source());
   events_->reset();
   events_->add(frame_->events);
   show_code();
@@ -227,7 +227,7 @@ void StepMode::show_code() {
       if (thread.id == violation->thread) thread.where = focus;
     }
   }
-  if (focus.line() == 0 && frame_->last_step) focus = frame_->last_step->where;
+  if (const auto& last = frame_->last_step; last && focus.line() == 0) focus = last->where;
   code_->show_threads(threads, focus);
   file_->set_text(qt(code_->file()));
 }

@@ -23,6 +23,8 @@ void StepCaption::show_frame(const scenario::Frame& frame, const QString& otherw
   update();
 }
 
+QString StepCaption::source() const { return source_text(where_); }
+
 void StepCaption::paintEvent(QPaintEvent* /*event*/) {
   const Theme& theme = Theme::current();
   QPainter painter(this);

@@ -13,7 +13,8 @@ class StepCaption final : public QWidget {
 
   /// `otherwise` is said if the frame has no last step.
   void show_frame(const scenario::Frame& frame, const QString& otherwise);
-  [[nodiscard]] const QString& sentence() const { return sentence_; }
+  /// Such as "ring.hpp:142".
+  [[nodiscard]] QString source() const;
 
  private:
   void paintEvent(QPaintEvent* event) override;

@@ -189,11 +189,14 @@ void MainWindow::fill_scenarios() {
 
 void MainWindow::show_title() {
   const scenario::Scenario& scenario = document_.scenario();
+  const bool shows_a_file = qobject_cast<FileMode*>(current_) != nullptr;
+  const QString title = shows_a_file ? "HAProxy ring" : qt(scenario.title);
   // Qt would take "[*]" in a title for its own placeholder.
-  setWindowTitle(qt(scenario.title).replace("[*]", "[*][*]") + " – Ringside");
-  scenarios_->setPlaceholderText(qt(scenario.title));
+  setWindowTitle(QString(title).replace("[*]", "[*][*]") + " – Ringside");
+  scenarios_->setPlaceholderText(title);
   scenarios_->setCurrentIndex(-1);
-  scenarios_->setToolTip(plain_tooltip(qt(scenario.title) + "\n" + qt(scenario.description)));
+  scenarios_->setToolTip(shows_a_file ? ""
+                                      : plain_tooltip(title + "\n" + qt(scenario.description)));
 }
 
 void MainWindow::show_document() {
@@ -238,6 +241,7 @@ void MainWindow::switch_to(const QString& mode_name) {
     guide_->end();
     set_presenting(false);
   }
+  show_title();
   arrange();
   guide_->observe();
 }

@@ -87,7 +87,7 @@ void paint_counts(const RingScene& scene) {
   QStringList lines{scene.ring.barriers.empty() ? "No reader is attached" : "Readers"};
   for (const auto& barrier : scene.ring.barriers) {
     if (lines.size() <= most_lines)
-      lines << QString("%1, %2 behind the tail")
+      lines << QString("RC %1: %2 behind")
                    .arg(barrier.count)
                    .arg(bytes_text(scene.ring.tail - barrier.at));
   }

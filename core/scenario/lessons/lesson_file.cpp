@@ -221,10 +221,10 @@ std::optional<Lesson> load_lesson(const std::string& name_or_path) {
       !std::filesystem::is_regular_file(name_or_path, unreadable))
     return std::nullopt;
   const toml::table table = parse_toml(read_file(name_or_path, limits::file_bytes), name_or_path);
-  const bool has_pages = std::any_of(table.begin(), table.end(), [](const auto& entry) {
-    return normalised(entry.first.str()) == "page";
-  });
-  return has_pages ? std::optional(read_lesson(table, name_or_path)) : std::nullopt;
+  for (const auto& [key, value] : table) {
+    if (normalised(key.str()) == "page") return read_lesson(table, name_or_path);
+  }
+  return std::nullopt;
 }
 
 }  // namespace ringside::scenario

@@ -182,6 +182,8 @@ Frame StepRun::frame(const Viewport& viewport) {
     if (view.state == engine::ThreadReport::State::asleep && view.can_step) {
       view.status = "next: times out, as nothing else can run";
     }
+    if (view.state == engine::ThreadReport::State::resting)
+      view.status = "stopped at the violation";
     frame.threads.push_back(std::move(view));
   }
   const auto& notes = execution_->notes();
