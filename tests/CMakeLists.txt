@@ -27,7 +27,8 @@ function(add_test_program folder library)
     add_dependencies(${target} ${name}_moc)
     add_dependencies(test_mocs ${name}_moc)
     add_test(NAME ${folder}/${name} COMMAND ${launcher} $<TARGET_FILE:${target}> ${name})
-    set_tests_properties(${folder}/${name} PROPERTIES TIMEOUT 280 ENVIRONMENT QT_QPA_PLATFORM=offscreen)
+    set_tests_properties(${folder}/${name} PROPERTIES TIMEOUT 280 ENVIRONMENT
+      "QT_QPA_PLATFORM=offscreen;TSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/support/tsan.supp")
   endforeach()
 endfunction()
 

@@ -32,7 +32,10 @@ FlawPanel::FlawPanel(Document& document, Qt::Orientation orientation) : document
 
 void FlawPanel::refresh(Document::Change change) {
   const scenario::Flaw* in_force = document_.scenario().flaw;
-  if (in_force != nullptr || change == Document::Change::opened) flaw_ = in_force;
+  // A flaw's own scenario is about that flaw, even while it is off.
+  if (change == Document::Change::opened)
+    flaw_ = document_.scenario().structure->flaw(document_.scenario().name);
+  if (in_force != nullptr) flaw_ = in_force;
   steps_->setVisible(flaw_ != nullptr);
   switch_->setVisible(flaw_ != nullptr);
   if (flaw_ == nullptr) {

@@ -189,7 +189,8 @@ void paint_ends(const RingScene& scene, const std::vector<QRectF>& pins) {
                       [&] { return QString("Offset %1. %2").arg(grouped(offset), meaning); });
   };
   // When they are close, their names are pushed apart.
-  const double used = static_cast<double>(ring.used()) / static_cast<double>(ring.capacity);
+  const double used =
+      static_cast<double>(ring.tail - ring.head) / static_cast<double>(ring.capacity);
   const double room = 5.2 / std::max(geometry.inner - 23, 20.0);
   const double nudge =
       used < 0.5 ? -std::max(0.0, room - used) / 2 : std::max(0.0, room - (1 - used)) / 2;
