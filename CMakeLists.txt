@@ -25,6 +25,8 @@ if(RINGSIDE_SANITIZE)
   add_compile_options(-fsanitize=${RINGSIDE_SANITIZE} -fno-sanitize-recover=all)
   # ThreadSanitizer ignores fences, and none of ours orders plain data.
   add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-tsan>)
+  # Instrumented code makes g++ see uninitialised optionals where there are none.
+  add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
   add_link_options(-fsanitize=${RINGSIDE_SANITIZE})
 endif()
 
