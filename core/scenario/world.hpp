@@ -92,7 +92,8 @@ class World {
   /// What must hold when no operation is in progress, other than sleeping. A quick check takes a
   /// time that does not grow with the structure.
   virtual Verdict check_at_rest(Depth depth) = 0;
-  /// Drains and destroys the structure. Only the counters may be read afterwards.
+  /// Drains and destroys the structure. Every player has left. They and the counters
+  /// may still be read afterwards.
   virtual Verdict close() = 0;
 
   [[nodiscard]] virtual std::vector<Counter> counters() = 0;

@@ -61,7 +61,6 @@ class WindowWorld final : public WorldOf<WindowWorld<Scheme, Sync>,
   }
 
   Verdict close() override {
-    this->remove_players();
     window_.reset();
     const WindowCounts counts = this->total();
     if (counts.released == counts.accepted) return {};
