@@ -120,8 +120,10 @@ class RingFileTest : public QObject {
     const quint16 port = socket.localPort();
     socket.close();
     const QString path = folder_.filePath("live.ring");
+    // With several threads HAProxy itself may store datagrams out of order.
     const QString configuration =
         QString(
+            "global\n  nbthread 1\n"
             "ring events\n  format raw\n  maxlen 1024\n  size 16384\n  backing-file %1\n"
             "log-forward in\n  dgram-bind 127.0.0.1:%2\n  log ring@events local0\n")
             .arg(path)
