@@ -7,6 +7,8 @@
 #include <source_location>
 #include <string_view>
 
+#include "engine/digest.hpp"
+
 namespace ringside::engine {
 
 /// `ThreadId{}` is nobody.
@@ -60,6 +62,7 @@ struct Access {
   Extent wrapped{};        ///< The second piece of bytes that straddle a wrap.
   bool in_buffer = false;  ///< An atomic that plain accesses can overlap.
   bool retries = false;    ///< After this wait, or if this fails, the thread only begins again.
+  DigestAt digest_at = nullptr;  ///< For plain data, or for what an atomic pointer points at.
   std::uint64_t before = 0;
   std::uint64_t after = 0;
   bool failed = false;  ///< A compare-exchange that lost, or a sleep that timed out.

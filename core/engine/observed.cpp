@@ -6,8 +6,10 @@ void wait_or_unwind(const Access& access, Wait& wait) {
   if (!observer().wait(access, wait)) throw Abandoned{};
 }
 
-void report_plain(Action action, Label label, Extent extent, std::source_location where) {
-  observer().touch({.action = action, .label = label, .extent = extent, .where = where});
+void report_plain(Action action, Label label, Extent extent, std::source_location where,
+                  DigestAt digest_at) {
+  observer().touch(
+      {.action = action, .label = label, .extent = extent, .where = where, .digest_at = digest_at});
 }
 
 void Observed::touches(Action action, Label label, SplitBytes bytes, Where where) {

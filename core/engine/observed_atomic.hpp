@@ -124,7 +124,16 @@ class ObservedAtomic {
             .where = where,
             .order = order,
             .operand = raw(operand),
-            .in_buffer = in_buffer};
+            .in_buffer = in_buffer,
+            .digest_at = pointee_digester()};
+  }
+
+  static constexpr DigestAt pointee_digester() {
+    if constexpr (std::is_pointer_v<T>) {
+      return [](const void* pointer) { return digest(static_cast<T>(const_cast<void*>(pointer))); };
+    } else {
+      return nullptr;
+    }
   }
 
   /// `operation` returns the value that it found.

@@ -14,7 +14,7 @@
 namespace ringside::engine {
 
 [[gnu::cold]] void report_plain(Action action, Label label, Extent extent,
-                                std::source_location where);
+                                std::source_location where, DigestAt digest_at = nullptr);
 
 template <class T>
 class ObservedPlain {
@@ -24,15 +24,19 @@ class ObservedPlain {
   explicit ObservedPlain(Label label) : label_(label) {}
 
   [[nodiscard]] const T& read(Where where = Where::current()) const {
-    if (watched()) report_plain(Action::read, label_, {this, 1}, where);
+    if (watched()) report_plain(Action::read, label_, {this, 1}, where, digest_at);
     return value_;
   }
   [[nodiscard]] T& write(Where where = Where::current()) {
-    if (watched()) report_plain(Action::write, label_, {this, 1}, where);
+    if (watched()) report_plain(Action::write, label_, {this, 1}, where, digest_at);
     return value_;
   }
 
  private:
+  static std::uint64_t digest_at(const void* self) {
+    return digest(static_cast<const ObservedPlain*>(self)->value_);
+  }
+
   T value_{};
   Label label_;
 };
@@ -59,8 +63,8 @@ class ObservedCell {
   template <class Use>
   void destroy(Use last_use, Where where = Where::current()) {
     if (!alive()) return fail("double-free", {}, "a value is released for the second time");
-    alive_.store(false, std::memory_order_relaxed);
     report(Action::write, where);
+    alive_.store(false, std::memory_order_relaxed);
     last_use(value_);
   }
 
@@ -70,7 +74,11 @@ class ObservedCell {
 
  private:
   void report(Action action, Where where) const {
-    if (watched()) report_plain(action, {"value"}, {this, 1}, where);
+    if (watched()) report_plain(action, {"value"}, {this, 1}, where, digest_at);
+  }
+  static std::uint64_t digest_at(const void* self) {
+    const auto& cell = *static_cast<const ObservedCell*>(self);
+    return digest(cell.alive(), cell.value_);
   }
 
   T value_{};

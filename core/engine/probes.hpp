@@ -3,6 +3,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <atomic>
 #include <optional>
 #include <source_location>
@@ -51,36 +52,34 @@ class Ghost {
   explicit Ghost(Label label, T initial = {}) : label_(label), value_(initial) {}
 
   [[nodiscard]] T get() const {
-    touch(Action::ghost_read);
+    if (watched()) report(Action::ghost_read, peek());
     return peek();
   }
   /// For pictures, and for checks that need no particular order.
   [[nodiscard]] T peek() const { return value_.load(std::memory_order_acquire); }
   void set(T value) {
-    touch(Action::ghost_write);
+    if (watched()) report(Action::ghost_write, value);
     value_.store(value, std::memory_order_release);
   }
+  /// What it returns may be used only until the next step.
   T exchange(T value) {
-    touch(Action::ghost_write);
+    if (watched()) report(Action::ghost_write, value);
     return value_.exchange(value, std::memory_order_acq_rel);
   }
-  /// Returns the sum.
-  T add(T amount) {
-    touch(Action::ghost_write);
-    return value_.fetch_add(amount, std::memory_order_acq_rel) + amount;
+  void add(T amount) {
+    if (watched()) report(Action::ghost_write, peek() + amount);
+    value_.fetch_add(amount, std::memory_order_acq_rel);
   }
   void raise_to(T value) {
-    touch(Action::ghost_write);
+    if (watched()) report(Action::ghost_write, std::max(peek(), value));
     for (T seen = peek(); seen < value && !value_.compare_exchange_weak(seen, value);) {
     }
   }
 
  private:
-  void touch(Action action) const {
-    if (watched()) report(action);
-  }
-  [[gnu::noinline]] void report(Action action) const {
-    observer().touch({.action = action, .label = label_});
+  [[gnu::noinline]] void report(Action action, T after) const {
+    observer().touch(
+        {.action = action, .label = label_, .before = digest(peek()), .after = digest(after)});
   }
 
   Label label_;

@@ -35,7 +35,7 @@ inline Outcomes outcomes_of(const engine::SubjectMaker& make, bool reduce,
                             std::uint64_t most = UINT64_MAX) {
   Outcomes outcomes;
   const auto collect = [&](const engine::Execution& execution, const engine::Schedule&) {
-    outcomes.insert(outcome_of(execution));
+    if (execution.is_over()) outcomes.insert(outcome_of(execution));
     return --most > 0;
   };
   return engine::search(make, {.reduce = reduce, .on_run = collect}).exhausted ? outcomes

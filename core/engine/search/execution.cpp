@@ -28,6 +28,13 @@ class Execution::Thread final : public Observer {
   [[nodiscard]] const Access& next() const { return next_; }
   [[nodiscard]] std::uint64_t operations() const { return operations_; }
 
+  /// Its variables follow from what its operations came to, and what it has learnt in this one.
+  [[nodiscard]] std::uint64_t local_state() const {
+    if (fiber_.returned()) return results_;
+    return digest(results_, learnt_, operations_, next_.label, next_.where.line());
+  }
+  [[nodiscard]] bool returned() const { return fiber_.returned(); }
+
   /// The caller must be Alone, as for report().
   [[nodiscard]] ThreadReport::State state() const {
     using State = ThreadReport::State;
@@ -69,7 +76,10 @@ class Execution::Thread final : public Observer {
   void run() {
     std::string error;
     try {
-      while (!abandoned_ && actor_.work({}) != Actor::Outcome::finished) ++operations_;
+      while (!abandoned_ && actor_.work({}) != Actor::Outcome::finished) {
+        ++operations_;
+        learnt_ = 0;
+      }
       if (!abandoned_) actor_.leave();
     } catch (const Abandoned&) {  // NOLINT(bugprone-empty-catch): unwinding was the purpose.
     } catch (const std::exception& thrown) {
@@ -109,11 +119,16 @@ class Execution::Thread final : public Observer {
     if (abandoned_ || !index_) return;
     execution_.taken_.footprint.add(access);
     execution_.races_.observe(*index_, access);
+    execution_.memory_.observe(access);
+    // Of a wait's condition the thread learns only that it came true.
+    if (!in_condition_) learnt_ = digest(learnt_, access.label.index, learnt_from(access));
     if (execution_.instruments_.on_access) execution_.instruments_.on_access(access);
   }
 
   void note(Tone tone, std::string text) override {
-    if (!abandoned_) execution_.notes_.push_back({id(), tone, std::move(text)});
+    if (abandoned_) return;
+    results_ = digest(results_, std::hash<std::string>()(text));
+    execution_.notes_.push_back({id(), tone, std::move(text)});
   }
 
   void fail(Violation violation) override {
@@ -138,6 +153,8 @@ class Execution::Thread final : public Observer {
   std::function<void()> with_next_step_;
   Access last_;
   std::uint64_t operations_ = 0;
+  std::uint64_t results_ = 0;
+  std::uint64_t learnt_ = 0;
   bool has_failed_ = false;
   Fiber fiber_{[this] { run(); }};
 };
@@ -223,6 +240,16 @@ Verdict Execution::verdict() const {
   if (violation_) return violation_;
   const std::optional<Race>& race = races_.race();
   return race ? Verdict(subject_->data_race(*race)) : std::nullopt;
+}
+
+std::uint64_t Execution::state() const {
+  std::uint64_t state = digest(memory_.digest(), dropped_);
+  ThreadSet running = 0;
+  for (Choice thread = 0; thread < threads_.size(); ++thread) {
+    state = digest(state, threads_[thread]->local_state());
+    if (!threads_[thread]->returned()) running |= only(thread);
+  }
+  return digest(state, races_.digest(running));
 }
 
 std::optional<Footprint> Execution::blocked_footprint(Choice thread) {

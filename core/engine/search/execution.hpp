@@ -7,6 +7,7 @@
 
 #include "engine/search/footprint.hpp"
 #include "engine/search/race_detector.hpp"
+#include "engine/search/shared_memory.hpp"
 #include "engine/search/subject.hpp"
 
 namespace ringside::engine {
@@ -62,6 +63,9 @@ class Execution {
   /// The violation, or else the race.
   [[nodiscard]] Verdict verdict() const;
 
+  /// The same for two runs only if the same can happen to both from here on.
+  [[nodiscard]] std::uint64_t state() const;
+
   /// What a blocked thread's step would use. Empty if the thread is not blocked.
   [[nodiscard]] std::optional<Footprint> blocked_footprint(Choice thread);
   [[nodiscard]] const Access& next_of(Choice thread) const;
@@ -80,6 +84,7 @@ class Execution {
   Instruments instruments_;
   std::unique_ptr<Subject> subject_;
   RaceDetector races_;
+  SharedMemory memory_;
   std::unique_ptr<Thread> setup_;
   std::vector<std::unique_ptr<Thread>> threads_;
   ThreadSet enabled_ = 0;

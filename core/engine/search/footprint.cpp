@@ -1,8 +1,5 @@
 #include "engine/search/footprint.hpp"
 
-#include <functional>
-#include <string_view>
-
 namespace ringside::engine {
 
 void Footprint::add(const Access& access) {
@@ -24,8 +21,14 @@ void Footprint::add(const Access& access) {
     case Action::unlock_shared: use.kind = Kind::frees; break;
     default: use.writes = !access.failed;
   }
-  use.variable = std::hash<std::string_view>()(access.label.name) + access.label.index;
+  use.variable = Digester<Label>::of(access.label);
   uses_.push_back(use);
+}
+
+std::uint64_t Footprint::digest() const {
+  std::uint64_t sum = engine::digest(with_all_, can_block_);
+  for (const Use& use : uses_) sum += engine::digest(use.variable, use.writes, use.kind);
+  return sum;
 }
 
 Footprint::Relation Footprint::relation_to(const Footprint& later) const {

@@ -26,6 +26,7 @@ class Footprint {
   /// Whether another thread can keep the step from being taken.
   [[nodiscard]] bool can_block() const { return can_block_; }
   [[nodiscard]] Relation relation_to(const Footprint& later) const;
+  [[nodiscard]] std::uint64_t digest() const;
 
  private:
   enum class Kind : std::uint8_t { data, takes, frees };

@@ -1,5 +1,7 @@
 #include "engine/search/race_detector.hpp"
 
+#include <bit>
+
 namespace ringside::engine {
 
 namespace {
@@ -31,6 +33,33 @@ void RaceDetector::observe(std::size_t thread, const Access& access) {
   }
 }
 
+std::uint64_t RaceDetector::digest(std::uint64_t running) const {
+  if (race_) return 1;
+  std::uint64_t sum = 0;
+  for (const auto& [begin, past] : past_) {
+    const auto follows = [&, &past = past](const VectorClock& clock) {
+      return past.time <= clock[past.side.thread];
+    };
+    std::uint64_t unordered = 0;
+    for (std::size_t thread = 0; thread < clocks_.size(); ++thread) {
+      if (!follows(clocks_[thread])) unordered |= running & std::uint64_t{1} << thread;
+    }
+    if (unordered == 0) continue;
+    std::uint64_t carriers = 0;
+    for (const auto& [address, released] : released_) {
+      const bool by_writers = follows(released.by_writers);
+      if (by_writers || follows(released.by_sharers))
+        carriers += engine::digest(released.label, by_writers);
+    }
+    // Values share a label, and are told apart by what they hold.
+    const std::uint64_t value =
+        past.digest_at == nullptr ? 0 : past.digest_at(std::bit_cast<const void*>(begin));
+    sum += engine::digest(past.side.label, value, past.end - begin, past.side.writes, past.atomic,
+                          unordered, carriers);
+  }
+  return sum;
+}
+
 void RaceDetector::observe_atomic(std::size_t thread, const Access& access) {
   const bool writes = access.action != Action::load && !access.failed;
   std::memory_order order = access.failed ? access.failure_order : access.order;
@@ -38,7 +67,7 @@ void RaceDetector::observe_atomic(std::size_t thread, const Access& access) {
       access.where.file_name() == weakened_->file) {
     order = std::memory_order_relaxed;
   }
-  VectorClock& released = released_[begin_of(access.extent)].by_writers;
+  VectorClock& released = released_by(access).by_writers;
   if (access.action == Action::store) {
     released = {};  // A store ends the release sequence. A read-modify-write carries it on.
   } else if (acquires(order)) {
@@ -49,12 +78,18 @@ void RaceDetector::observe_atomic(std::size_t thread, const Access& access) {
 }
 
 void RaceDetector::observe_lock(std::size_t thread, const Access& access) {
-  Released& lock = released_[begin_of(access.extent)];
+  Released& lock = released_by(access);
   if (access.frees_lock()) {
     return release(thread, access.action == Action::unlock ? lock.by_writers : lock.by_sharers);
   }
   clocks_[thread].join(lock.by_writers);
   if (access.action == Action::lock) clocks_[thread].join(lock.by_sharers);
+}
+
+RaceDetector::Released& RaceDetector::released_by(const Access& access) {
+  Released& released = released_[begin_of(access.extent)];
+  released.label = access.label;
+  return released;
 }
 
 void RaceDetector::release(std::size_t thread, VectorClock& into) {
@@ -67,7 +102,8 @@ void RaceDetector::use(std::size_t thread, const Access& access, Extent extent, 
   const Past now{begin + extent.size,
                  {thread, writes, access.label, access.where},
                  clocks_[thread][thread],
-                 access.is_atomic()};
+                 access.is_atomic(),
+                 access.is_atomic() ? nullptr : access.digest_at};
   const bool plain_write = writes && !now.atomic;
   for (auto each = first_near(begin); each != past_.end() && each->first < now.end;) {
     const Past& past = each->second;

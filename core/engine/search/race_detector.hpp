@@ -45,22 +45,28 @@ class RaceDetector {
   void observe(std::size_t thread, const Access& access);
   /// The first one.
   [[nodiscard]] const std::optional<Race>& race() const { return race_; }
+  /// Of all that bears on later races: the accesses that some of these threads, one bit for each,
+  /// are not yet ordered after, and which threads and variables are.
+  [[nodiscard]] std::uint64_t digest(std::uint64_t running) const;
 
  private:
   /// What an acquire of a variable, or of a lock, learns.
   struct Released {
     VectorClock by_writers;
     VectorClock by_sharers;
+    Label label;
   };
   struct Past {
     std::uintptr_t end;
     Race::Side side;
     std::uint32_t time;
     bool atomic;
+    DigestAt digest_at;
   };
 
   void observe_atomic(std::size_t thread, const Access& access);
   void observe_lock(std::size_t thread, const Access& access);
+  Released& released_by(const Access& access);
   void release(std::size_t thread, VectorClock& into);
   void use(std::size_t thread, const Access& access, Extent extent, bool writes);
   void forget(Extent extent);

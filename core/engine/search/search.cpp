@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <bit>
 
+#include "engine/search/visited.hpp"
+
 namespace ringside::engine {
 
 namespace {
@@ -24,12 +26,21 @@ struct Node {
   ThreadSet to_try = 0;
   ThreadSet asleep = 0;
   std::vector<Sleeper> sleepers;
+  std::optional<std::uint64_t> state;  ///< If it is worth remembering.
+  ThreadSet first_asleep = 0;
+  Visited::Moves later;  ///< Every step seen from here on.
 
   Choice thread = 0;
   Footprint footprint;
   VectorClock clock;  ///< Holds 1 + the depth of each thread's last step that leads to this one.
 
-  [[nodiscard]] ThreadSet left() const { return to_try & ~asleep; }
+  [[nodiscard]] ThreadSet awake_of(ThreadSet threads) const { return threads & ~asleep; }
+};
+
+enum class Reversal : std::uint8_t {
+  none,
+  exact,
+  from_afar,  ///< Steps that we do not know may come between the path's end and this one.
 };
 
 class Search {
@@ -41,9 +52,11 @@ class Search {
     do {
       Execution execution(make_, options_.instruments);
       if (options_.reduce) execution.drop_retries();
+      joined_another_ = false;
       if (!extend(execution)) return end;
-      if (!execution.is_over() || (execution.dropped_a_thread() && !execution.violation()))
-        continue;
+      const bool ended =
+          execution.is_over() && (!execution.dropped_a_thread() || execution.violation());
+      if (!ended && !joined_another_) continue;
       ++end.executions;
       if (options_.on_run && !options_.on_run(execution, schedule())) {
         end.exhausted = !gave_up_a_run_ && !backtrack();
@@ -71,9 +84,15 @@ class Search {
     Node node;
     node.enabled = execution.enabled();
     if (!path_.empty()) inherit_sleepers(path_.back(), node);
-    const ThreadSet awake = node.enabled & ~node.asleep;
-    if (options_.reduce && (awake == 0 || execution.only_time_outs())) reverse_blocked(execution);
-    if (awake == 0) return false;
+    if (options_.reduce && node.awake_of(node.enabled) != 0 && was_searched(execution, node))
+      return false;
+    const ThreadSet awake = node.awake_of(node.enabled);
+    if (options_.reduce && (awake == 0 || execution.only_time_outs()))
+      reverse_blocked(execution, node);
+    if (awake == 0) {
+      hand_up(node.later);
+      return false;
+    }
     if (path_.size() == longest_run) {
       gave_up_a_run_ = true;
       return false;
@@ -84,6 +103,34 @@ class Search {
     node.to_try = options_.reduce ? only(node.thread) : node.enabled;
     path_.push_back(std::move(node));
     return true;
+  }
+
+  /// If another run has come to this state and tried all that we would, this one ends here.
+  bool was_searched(const Execution& execution, Node& node) {
+    if (std::has_single_bit(node.enabled)) return false;
+    node.state = execution.state();
+    const Visited::State* known = visited_.find(*node.state);
+    if (known != nullptr && (known->asleep & ~node.asleep) == 0) {
+      const Visited::Moves& later = *known->later;
+      for (auto bit = later.find_first(); bit != Visited::Moves::npos; bit = later.find_next(bit)) {
+        const auto& [thread, footprint] = visited_.move(bit);
+        reverse_races(thread, footprint, path_.size(), Reversal::from_afar);
+      }
+      hand_up(later);
+      return joined_another_ = true;
+    }
+    if (known != nullptr) {
+      // So that what is remembered this time serves both kinds of visit.
+      node.asleep &= known->asleep;
+      std::erase_if(node.sleepers,
+                    [&](const Sleeper& each) { return (node.asleep & only(each.thread)) == 0; });
+    }
+    node.first_asleep = node.asleep;
+    return false;
+  }
+
+  void hand_up(const Visited::Moves& later) {
+    if (!path_.empty()) Visited::merge(path_.back().later, later);
   }
 
   static void inherit_sleepers(const Node& parent, Node& child) {
@@ -103,15 +150,18 @@ class Search {
     if (footprint.conflicts_with_all()) node.to_try = node.enabled;
     // Nothing could have come after a time-out, as it waits until nothing else can run.
     const bool timed_out = footprint.conflicts_with_all() && !execution.violation();
-    node.clock = reverse_races(node.thread, footprint, depth, !timed_out);
+    node.clock =
+        reverse_races(node.thread, footprint, depth, timed_out ? Reversal::none : Reversal::exact);
+    if (!timed_out) visited_.add(node.later, node.thread, footprint);
     node.clock.set(node.thread, static_cast<std::uint32_t>(depth + 1));
   }
 
   /// A step that is blocked now might have been taken earlier.
-  void reverse_blocked(Execution& execution) {
+  void reverse_blocked(Execution& execution, Node& node) {
     for (Choice thread = 0; thread < execution.thread_count(); ++thread) {
       if (const auto footprint = execution.blocked_footprint(thread)) {
-        reverse_races(thread, *footprint, path_.size(), true);
+        reverse_races(thread, *footprint, path_.size(), Reversal::exact);
+        visited_.add(node.later, thread, *footprint);
       }
     }
   }
@@ -119,7 +169,7 @@ class Search {
   /// Sees to it that the step at `depth` is also tried before each step that it races with.
   /// Returns all that leads to it.
   VectorClock reverse_races(Choice thread, const Footprint& footprint, std::size_t depth,
-                            bool reversible) {
+                            Reversal reversal) {
     VectorClock past;
     for (std::size_t i = depth; i-- > 0;) {
       if (path_[i].thread != thread) continue;
@@ -134,7 +184,7 @@ class Search {
       if (relation == Relation::independent) continue;
       past.join(earlier.clock);
       if (relation == Relation::frees_its_lock) continue;
-      if (reversible) reverse(i, thread, footprint, depth);
+      if (reversal != Reversal::none) reverse(i, thread, footprint, depth, reversal);
       // A step that can block may be unable to overtake this one, and yet able to overtake an
       // earlier one, so for such a step the search goes on back.
       if (!footprint.can_block() || relation == Relation::takes_its_lock)
@@ -144,14 +194,19 @@ class Search {
   }
 
   /// Finds the threads that could begin a run from `at` in which the step at `depth` comes first.
-  void reverse(std::size_t at, Choice thread, const Footprint& footprint, std::size_t depth) {
+  void reverse(std::size_t at, Choice thread, const Footprint& footprint, std::size_t depth,
+               Reversal reversal) {
     Node& node = path_[at];
+    ThreadSet bound = only(node.thread);  // to come after the step at `at`
     ThreadSet seen = 0;
     ThreadSet can_begin = 0;
     bool follows_another = false;
     for (std::size_t i = at + 1; i < depth; ++i) {
       const Node& between = path_[i];
-      if (between.clock[node.thread] > at) continue;
+      if (between.clock[node.thread] > at) {
+        bound |= only(between.thread);
+        continue;
+      }
       if ((seen & only(between.thread)) == 0 && !follows_any(between, seen, at)) {
         can_begin |= only(between.thread);
       }
@@ -159,7 +214,11 @@ class Search {
       follows_another = follows_another || between.thread == thread ||
                         between.footprint.relation_to(footprint) != Relation::independent;
     }
-    if (!follows_another) can_begin |= only(thread);
+    if (reversal == Reversal::from_afar && seen == 0) {
+      node.to_try |= node.enabled & ~bound;
+      return;
+    }
+    if (reversal == Reversal::exact && !follows_another) can_begin |= only(thread);
     can_begin &= node.enabled;
     if (can_begin != 0 && (can_begin & (node.to_try | node.asleep)) == 0) {
       node.to_try |= only(first_of(can_begin));
@@ -175,15 +234,22 @@ class Search {
 
   /// Takes the path back to the last state that has a choice left, and makes that choice.
   bool backtrack() {
-    for (; !path_.empty(); path_.pop_back()) {
+    for (; !path_.empty(); close_node()) {
       Node& node = path_.back();
       node.asleep |= only(node.thread);
-      if (node.left() == 0) continue;
+      if (node.awake_of(node.to_try) == 0) continue;
       if (options_.reduce) node.sleepers.push_back({node.thread, node.footprint});
-      node.thread = first_of(node.left());
+      node.thread = first_of(node.awake_of(node.to_try));
       return true;
     }
     return false;
+  }
+
+  void close_node() {
+    const Node& node = path_.back();
+    if (node.state) visited_.remember(*node.state, node.first_asleep, node.later);
+    if (path_.size() > 1) Visited::merge(path_[path_.size() - 2].later, node.later);
+    path_.pop_back();
   }
 
   [[nodiscard]] Schedule schedule() const {
@@ -199,6 +265,8 @@ class Search {
   const SubjectMaker& make_;
   const SearchOptions& options_;
   std::vector<Node> path_;
+  Visited visited_;
+  bool joined_another_ = false;
   bool gave_up_a_run_ = false;
 };
 

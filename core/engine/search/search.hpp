@@ -19,7 +19,8 @@ struct SearchOptions {
   std::chrono::steady_clock::time_point deadline = std::chrono::steady_clock::time_point::max();
   std::stop_token stop{};
   Instruments instruments{};
-  /// Sees each run that reaches its end. Returns whether to go on.
+  /// Sees each run that reaches its end, or a state that has been searched. Returns whether to go
+  /// on.
   std::function<bool(Execution&, const Schedule&)> on_run{};
 };
 
@@ -29,7 +30,7 @@ struct SearchEnd {
 };
 
 /// Runs the subject under one schedule from each class of equivalent interleavings, by dynamic
-/// partial-order reduction with source sets and sleep sets.
+/// partial-order reduction with source sets and sleep sets. No state is searched twice.
 SearchEnd search(const SubjectMaker& make, const SearchOptions& options);
 
 }  // namespace ringside::engine

@@ -319,7 +319,7 @@ class Dispatcher {
   typename Sync::template Atomic<std::uint64_t> callbacks_ended_{{"callbacks"}};
   typename Sync::template Plain<std::uint64_t> callbacks_{{"owner's count"}};
   typename Sync::template Atomic<std::uint64_t> removals_{{"removals"}};
-  alignas(cache_line) Waiters<Sync> waiters_;
+  alignas(cache_line) Waiters<Sync> waiters_{{"waiters", 1}};
 };
 
 }  // namespace ringside

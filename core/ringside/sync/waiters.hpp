@@ -20,6 +20,8 @@ class Waiters {
  public:
   enum class Ticket : std::uint64_t {};
 
+  explicit Waiters(Label label = {"waiters"}) : word_(label) {}
+
   [[nodiscard]] Ticket join() {
     // seq_cst: we store here and load the news, while the waker does the reverse.
     // Explore cannot see this, as its loads are never stale.
@@ -43,7 +45,7 @@ class Waiters {
  private:
   static constexpr std::uint64_t someone = 1;
 
-  typename Sync::template Atomic<std::uint64_t> word_{{"waiters"}};  // round << 1 | someone
+  typename Sync::template Atomic<std::uint64_t> word_;  // round << 1 | someone
   typename Sync::Parking parking_;
 };
 

@@ -4,7 +4,7 @@
 #include <string>
 
 #include "engine/probes.hpp"
-#include "scenario/notify/notify_picture.hpp"
+#include "scenario/notify/notify_digests.hpp"
 #include "scenario/script.hpp"
 
 namespace ringside::scenario {
@@ -14,32 +14,35 @@ struct ListenerError {};
 
 /// A listener that checks what it hears, and when.
 template <class Sync, class World>
-class CheckedListener final : public Listener<Announcement> {
+class CheckedListener final : public NumberedListener {
  public:
   CheckedListener(World& world, std::size_t index, std::string given_name, Script script)
-      : name(std::move(given_name)),
+      : NumberedListener(index),
+        name(std::move(given_name)),
         world_(world),
-        place_{"listener", index},
         script_(std::move(script)),
         life_({"life", index}),
         adds_begun_({"adds", index}),
-        adds_ended_({"adds", index}),
-        silent_while_adds_({"silence", index}, -1) {}
+        adds_ended_({"adds ended", index}),
+        silent_while_adds_({"silence", index}, -1),
+        body_(place),
+        memory_({"listener's memory", index}) {}
 
   void on_event(const Announcement& event) override {
     const ThreadId me = engine::observer().id();
     if (world_.caller.exchange(me) != ThreadId{}) {
-      engine::fail("overlap", place_, "a callback to {} begins while another is running", name);
+      engine::fail("overlap", place, "a callback to {} begins while another is running", name);
     }
     called_by_ = me;
     check_moment(event);
-    check_order(event);
-    latest_[heard_++ % latest_.size()] = event;
+    Heard& heard = memory_.write();
+    check_order(event, heard);
+    latest_[heard.count++ % latest_.size()] = event;
     engine::act({"hears", event.serial});
     if (world_.on_heard) world_.on_heard();
     if (slow) engine::observer().dawdle();
-    const bool throws =
-        heard_ == 1 && !script_.empty() && !world_.closing && world_.player().run_callback(script_);
+    const bool throws = heard.count == 1 && !script_.empty() && !world_.closing &&
+                        world_.player().run_callback(script_);
     check_moment(event);
     called_by_ = {};
     world_.caller.set({});
@@ -60,18 +63,18 @@ class CheckedListener final : public Listener<Announcement> {
   void after_remove(int adds) { silent_while_adds_.raise_to(adds); }
 
   [[nodiscard]] bool destroyed() const { return life_.get() == gone; }
-  [[nodiscard]] std::uint64_t heard() const { return heard_; }
+  [[nodiscard]] std::uint64_t heard() const { return memory_.read().count; }
 
   [[nodiscard]] engine::Verdict check_heard_all(std::uint64_t delivered) const {
-    if (life_.peek() != 0 || heard_ == delivered) return {};
+    if (life_.peek() != 0 || heard() == delivered) return {};
     return engine::Violation{
-        "not-once", fmt::format("{} heard {} of {} events", name, heard_, delivered), place_};
+        "not-once", fmt::format("{} heard {} of {} events", name, heard(), delivered), place};
   }
 
   [[nodiscard]] NotifyPicture::ListenerView view(bool registered) const {
-    NotifyPicture::ListenerView view{place_.index, name,       registered, destroyed(),
-                                     slow,         called_by_, heard_,     {}};
-    for (auto i = heard_ - std::min<std::uint64_t>(heard_, latest_.size()); i < heard_; ++i) {
+    NotifyPicture::ListenerView view{place.index, name,       registered, destroyed(),
+                                     slow,        called_by_, heard(),    {}};
+    for (auto i = heard() - std::min<std::uint64_t>(heard(), latest_.size()); i < heard(); ++i) {
       view.latest.push_back(latest_[i % latest_.size()]);
     }
     return view;
@@ -84,51 +87,49 @@ class CheckedListener final : public Listener<Announcement> {
   static constexpr unsigned absent_at_times = 1;
   static constexpr unsigned gone = 2;
 
-  void check_order(const Announcement& event) {
+  void check_order(const Announcement& event, Heard& heard) {
     if (const int adds = silent_while_adds_.get(); adds >= 0 && adds == adds_begun_.get()) {
-      engine::fail("began-after-remove", place_, "{} is called after it was removed", name);
+      engine::fail("began-after-remove", place, "{} is called after it was removed", name);
     }
     const bool always_there = life_.get() == 0;
-    if (event.serial <= last_serial_ || (always_there && event.serial != last_serial_ + 1)) {
-      engine::fail("not-once", place_, "{} hears event {} after event {}", name, event.serial,
-                   last_serial_);
+    if (event.serial <= heard.last_serial ||
+        (always_there && event.serial != heard.last_serial + 1)) {
+      engine::fail("not-once", place, "{} hears event {} after event {}", name, event.serial,
+                   heard.last_serial);
     }
-    if (event.state != 0 && event.state <= last_state_) {
-      engine::fail("out-of-order", place_, "{} hears of state {} after state {}", name, event.state,
-                   last_state_);
+    if (event.state != 0 && event.state <= heard.last_state) {
+      engine::fail("out-of-order", place, "{} hears of state {} after state {}", name, event.state,
+                   heard.last_state);
     }
-    last_serial_ = event.serial;
-    last_state_ = std::max(last_state_, event.state);
+    heard.last_serial = event.serial;
+    heard.last_state = std::max(heard.last_state, event.state);
   }
 
   /// What must hold throughout a callback.
   void check_moment(const Announcement& event) {
     if (destroyed()) {
-      engine::fail("use-after-free", place_, "{} was destroyed while its callback could run", name);
+      engine::fail("use-after-free", place, "{} was destroyed while its callback could run", name);
     }
     std::ignore = body_.read();
     if (world_.strategy != Strategy::gate || event.state == 0) return;
     if (const std::uint64_t state = world_.module_state.get(); state != event.state) {
-      engine::fail("stale-state", place_, "{} is hearing of state {}, but the state is already {}",
+      engine::fail("stale-state", place, "{} is hearing of state {}, but the state is already {}",
                    name, event.state, state);
     }
   }
 
   World& world_;
-  Label place_;
   Script script_;
   engine::Ghost<unsigned> life_;
   engine::Ghost<int> adds_begun_;
   engine::Ghost<int> adds_ended_;
   engine::Ghost<int> silent_while_adds_;
 
-  typename Sync::template Plain<char> body_{{"listener"}};  // so that its end can race
+  typename Sync::template Plain<char> body_;  // so that its end can race
 
   // Callbacks do not overlap, so these need no lock.
   ThreadId called_by_{};
-  std::uint64_t heard_ = 0;
-  std::uint64_t last_serial_ = 0;
-  std::uint64_t last_state_ = 0;
+  typename Sync::template Plain<Heard> memory_;
   std::array<Announcement, 8> latest_{};
 };
 

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "engine/probes.hpp"
+#include "scenario/notify/notify_digests.hpp"
 #include "scenario/notify/notify_flaws.hpp"
-#include "scenario/notify/notify_picture.hpp"
 
 namespace ringside::scenario {
 

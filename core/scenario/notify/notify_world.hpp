@@ -170,7 +170,7 @@ class NotifyWorld final : public WorldOf<NotifyWorld<Sync>, NotifyPlayer<Sync, N
   }
 
   typename Sync::template Atomic<bool> wake_{{"home's wake"}};
-  Waiters<Sync> home_bed_;
+  Waiters<Sync> home_bed_{{"waiters", 2}};
   CheckedQueue<Sync> queue_;
   std::deque<Checked> listeners_;
   std::vector<std::string> wanted_;

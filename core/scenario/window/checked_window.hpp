@@ -6,17 +6,11 @@
 #include <type_traits>
 
 #include "engine/probes.hpp"
+#include "scenario/window/log_value.hpp"
 #include "scenario/window/window_flaws.hpp"
 #include "scenario/window/window_picture.hpp"
 
 namespace ringside::scenario {
-
-/// A pending value can be overwritten and cannot slide. A committed one is the reverse.
-struct LogValue {
-  EntryId id{};
-  mutable std::uint32_t version = 1;  ///< Its place in the chain, known once it meets the tail.
-  bool pending = false;
-};
 
 template <class World>
 struct LogRules {

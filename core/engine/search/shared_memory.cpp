@@ -1,0 +1,53 @@
+#include "engine/search/shared_memory.hpp"
+
+#include <algorithm>
+#include <bit>
+
+namespace ringside::engine {
+
+namespace {
+
+std::uint64_t portable(const Access& access, std::uint64_t value) {
+  return access.digest_at == nullptr ? value : access.digest_at(std::bit_cast<const void*>(value));
+}
+
+}  // namespace
+
+std::uint64_t SharedMemory::Plain::digest() const {
+  return engine::digest(variable, digest_at(address));
+}
+
+void SharedMemory::observe(const Access& access) {
+  if (access.is_atomic() || access.action == Action::ghost_write) {
+    if (access.after == access.before) return;
+    const std::uint64_t variable = engine::digest(access.label);
+    sum_ += engine::digest(variable, portable(access, access.after)) -
+            engine::digest(variable, portable(access, access.before));
+  } else if (access.action == Action::write && access.digest_at != nullptr &&
+             std::ranges::count(written_, access.extent.address, &Plain::address) == 0) {
+    written_.push_back({engine::digest(access.label), access.extent.address, access.digest_at});
+    sum_ -= written_.back().digest();
+  }
+}
+
+std::uint64_t SharedMemory::digest() const {
+  std::uint64_t sum = sum_;
+  for (const Plain& plain : written_) sum += plain.digest();
+  return sum;
+}
+
+std::uint64_t learnt_from(const Access& access) {
+  switch (access.action) {
+    case Action::store:
+    case Action::ghost_write: return 0;
+    case Action::wait:
+    case Action::sleep: return access.failed ? 1 : 0;
+    case Action::read:
+    case Action::write:
+      // Bytes in a buffer are known by their place and their number.
+      return access.digest_at == nullptr ? access.operand : access.digest_at(access.extent.address);
+    default: return portable(access, access.before);
+  }
+}
+
+}  // namespace ringside::engine

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <boost/container/small_vector.hpp>
+#include <cstdint>
+
+#include "engine/access.hpp"
+
+namespace ringside::engine {
+
+/// Follows a run's writes, to give a digest of all that its threads share.
+class SharedMemory {
+ public:
+  /// A plain write is observed before it is made.
+  void observe(const Access& access);
+  [[nodiscard]] std::uint64_t digest() const;
+
+ private:
+  struct Plain {
+    std::uint64_t variable;
+    const void* address;
+    DigestAt digest_at;
+
+    [[nodiscard]] std::uint64_t digest() const;
+  };
+
+  // Each variable adds its digest now less its digest at first, so one left alone adds nothing.
+  std::uint64_t sum_ = 0;
+  boost::container::small_vector<Plain, 8> written_;
+};
+
+/// What the thread that made this access has learnt from it.
+[[nodiscard]] std::uint64_t learnt_from(const Access& access);
+
+}  // namespace ringside::engine

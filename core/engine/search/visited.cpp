@@ -1,0 +1,31 @@
+#include "engine/search/visited.hpp"
+
+namespace ringside::engine {
+
+void Visited::add(Moves& moves, Choice thread, const Footprint& footprint) {
+  const auto [known, is_new] = bits_.try_emplace(digest(thread, footprint.digest()), moves_.size());
+  if (is_new) moves_.push_back({thread, footprint});
+  moves.resize(moves_.size());
+  moves.set(known->second);
+}
+
+void Visited::merge(Moves& moves, const Moves& more) {
+  if (moves.size() < more.size()) moves.resize(more.size());
+  if (moves.size() == more.size()) {
+    moves |= more;
+    return;
+  }
+  for (auto bit = more.find_first(); bit != Moves::npos; bit = more.find_next(bit)) moves.set(bit);
+}
+
+void Visited::remember(std::uint64_t state, ThreadSet asleep, const Moves& later) {
+  if (states_.size() + futures_.size() * (1 + later.num_blocks() / 4) >= most_states) return;
+  states_[state] = {asleep, &*futures_.insert(later).first};
+}
+
+const Visited::State* Visited::find(std::uint64_t state) const {
+  const auto found = states_.find(state);
+  return found == states_.end() ? nullptr : &found->second;
+}
+
+}  // namespace ringside::engine

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <boost/dynamic_bitset.hpp>
+#include <cstdint>
+#include <memory_resource>
+#include <unordered_map>
+#include <unordered_set>
+#include <vector>
+
+#include "engine/search/execution.hpp"
+
+namespace ringside::engine {
+
+/// The states that have been searched to the end. A run that comes to one need go no further, but
+/// its own steps may race with those that would have followed, so these are kept too.
+class Visited {
+ public:
+  /// Past this many, which take about 450 MB, states are searched again each time they are met.
+  static constexpr std::size_t most_states = 8'000'000;
+
+  struct Move {
+    Choice thread;
+    Footprint footprint;
+  };
+  /// One bit for each Move that has been seen.
+  using Moves = boost::dynamic_bitset<>;
+
+  struct State {
+    ThreadSet asleep;  ///< These threads' steps were not tried from it.
+    const Moves* later;
+  };
+
+  void add(Moves& moves, Choice thread, const Footprint& footprint);
+  static void merge(Moves& moves, const Moves& more);
+  [[nodiscard]] const Move& move(std::size_t bit) const { return moves_[bit]; }
+
+  void remember(std::uint64_t state, ThreadSet asleep, const Moves& later);
+  /// Null if it has not been searched.
+  [[nodiscard]] const State* find(std::uint64_t state) const;
+
+ private:
+  std::vector<Move> moves_;
+  std::unordered_map<std::uint64_t, std::size_t> bits_;  // by a move's digest
+  std::unordered_set<Moves> futures_;                    // far fewer than the states
+  std::pmr::monotonic_buffer_resource arena_;
+  std::pmr::unordered_map<std::uint64_t, State> states_{&arena_};
+};
+
+}  // namespace ringside::engine
