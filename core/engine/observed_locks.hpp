@@ -80,15 +80,16 @@ class ObservedLock {
   template <Action Take>
   void take(Where where) {
     if (watched() || !Turn<Take>(lock_).attempt()) take_watched<Take>(where);
-    observer().took({this, label_.name, Take == Action::lock_shared});
+    observer().took({this, label_, Take == Action::lock_shared});
   }
 
   template <Action Take>
   [[gnu::noinline]] void take_watched(Where where) {
     Turn<Take> turn(lock_);
     const bool taken = observer().wait(access(Take, where), turn);
-    // An abandoned thread is granted any other lock, but not one under which memory is freed.
-    if (!taken && can_share && Take == Action::lock) throw Abandoned{};
+    // An abandoned thread would go on into a section that another has left half done.
+    // Read locks are granted, as destructors take them.
+    if (!taken && Take == Action::lock && observer().id() != caretaker) throw Abandoned{};
   }
 
   template <Action Take>

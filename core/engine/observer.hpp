@@ -15,8 +15,8 @@
 
 namespace ringside::engine {
 
-/// Unwinds a thread whose run is being thrown away. Only a wait or a write lock throws it, and no
-/// destructor does either, so it never passes through one.
+/// Unwinds a thread whose run is being thrown away. Only a wait or an exclusive lock throws it,
+/// and no destructor does either, so it never passes through one.
 struct Abandoned {};
 
 /// What a thread is waiting for.
@@ -38,7 +38,7 @@ enum class Tone : std::uint8_t { plain, trouble };
 
 struct HeldLock {
   const void* lock;
-  const char* name;
+  Label label;
   bool shared;
 };
 
@@ -65,7 +65,7 @@ class Observer {
   virtual void at_next_step(const std::function<void()>& action) { action(); }
 
   [[nodiscard]] ThreadId id() const { return id_; }
-  /// Locks are granted and waits throw, so that the thread can unwind from any state.
+  /// Read locks are granted, and other waits throw, so that the thread can unwind from any state.
   [[nodiscard]] bool abandoned() const { return abandoned_; }
   /// While a wait's condition runs, its loads are part of that one step.
   [[nodiscard]] bool in_condition() const { return in_condition_; }
@@ -82,6 +82,9 @@ class Observer {
     *std::ranges::find(slots, lock, &HeldLock::lock) = slots.back();
     --lock_count_;
   }
+
+  /// For the search: a digest of what the thread has learnt in its present operation.
+  std::uint64_t learnt = 0;
 
  protected:
   bool attempt(Wait& wait) {

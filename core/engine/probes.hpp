@@ -44,6 +44,30 @@ void as_next_step_begins(Action action) {
   action();
 }
 
+/// Runs steps that leave nothing in the thread's own variables but their result. The search then
+/// takes all the ways to that result for one.
+template <class Steps>
+[[gnu::always_inline]] inline auto by_result(Steps steps) {
+  const std::uint64_t before = watched() ? observer().learnt : 0;
+  if constexpr (std::is_void_v<decltype(steps())>) {
+    steps();
+    if (watched()) observer().learnt = digest(before);
+  } else {
+    const auto result = steps();
+    if (watched()) observer().learnt = digest(before, result);
+    return result;
+  }
+}
+
+/// The same for the whole body of a loop, which the result `again` takes back to where it began.
+template <class Steps, class Result>
+[[gnu::always_inline]] inline Result by_result(Steps steps, Result again) {
+  const std::uint64_t before = watched() ? observer().learnt : 0;
+  const Result result = by_result(steps);
+  if (result == again && watched()) observer().learnt = before;
+  return result;
+}
+
 /// A record that the checks keep. Using it is no step and orders nothing, but the search knows that
 /// two steps which meet at it do not commute.
 template <class T>

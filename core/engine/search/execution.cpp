@@ -31,7 +31,14 @@ class Execution::Thread final : public Observer {
   /// Its variables follow from what its operations came to, and what it has learnt in this one.
   [[nodiscard]] std::uint64_t local_state() const {
     if (fiber_.returned()) return results_;
-    return digest(results_, learnt_, operations_, next_.label, next_.where.line());
+    return digest(results_, learnt, learnt_on_request_, operations_, next_.label,
+                  next_.where.line());
+  }
+  /// All that matters of a thread that will never run again.
+  [[nodiscard]] std::uint64_t locks_held() const {
+    std::uint64_t sum = 0;
+    for (const HeldLock& lock : held()) sum += digest(lock.label, lock.shared);
+    return sum;
   }
   [[nodiscard]] bool returned() const { return fiber_.returned(); }
 
@@ -78,7 +85,7 @@ class Execution::Thread final : public Observer {
     try {
       while (!abandoned_ && actor_.work({}) != Actor::Outcome::finished) {
         ++operations_;
-        learnt_ = 0;
+        learnt = learnt_on_request_ = 0;
       }
       if (!abandoned_) actor_.leave();
     } catch (const Abandoned&) {  // NOLINT(bugprone-empty-catch): unwinding was the purpose.
@@ -93,7 +100,12 @@ class Execution::Thread final : public Observer {
     if (abandoned_) return;
     next_ = access;
     fiber_.suspend();
-    if (const auto action = std::exchange(with_next_step_, nullptr)) action();
+    if (const auto action = std::exchange(with_next_step_, nullptr)) {
+      // What it learns is for the code that asked, so no by_result() in between may forget it.
+      const std::uint64_t inner = std::exchange(learnt, learnt_on_request_);
+      action();
+      learnt_on_request_ = std::exchange(learnt, inner);
+    }
   }
 
   void after(const Access& access) override {
@@ -121,7 +133,8 @@ class Execution::Thread final : public Observer {
     execution_.races_.observe(*index_, access);
     execution_.memory_.observe(access);
     // Of a wait's condition the thread learns only that it came true.
-    if (!in_condition_) learnt_ = digest(learnt_, access.label.index, learnt_from(access));
+    if (!in_condition_ && access.action != Action::ghost_write)
+      learnt = digest(learnt, access.label.index, learnt_from(access));
     if (execution_.instruments_.on_access) execution_.instruments_.on_access(access);
   }
 
@@ -154,7 +167,7 @@ class Execution::Thread final : public Observer {
   Access last_;
   std::uint64_t operations_ = 0;
   std::uint64_t results_ = 0;
-  std::uint64_t learnt_ = 0;
+  std::uint64_t learnt_on_request_ = 0;
   bool has_failed_ = false;
   Fiber fiber_{[this] { run(); }};
 };
@@ -246,14 +259,16 @@ std::uint64_t Execution::state() const {
   std::uint64_t state = digest(memory_.digest(), dropped_);
   ThreadSet running = 0;
   for (Choice thread = 0; thread < threads_.size(); ++thread) {
-    state = digest(state, threads_[thread]->local_state());
-    if (!threads_[thread]->returned()) running |= only(thread);
+    const bool dropped = (dropped_ & only(thread)) != 0;
+    state =
+        digest(state, dropped ? threads_[thread]->locks_held() : threads_[thread]->local_state());
+    if (!dropped && !threads_[thread]->returned()) running |= only(thread);
   }
   return digest(state, races_.digest(running));
 }
 
 std::optional<Footprint> Execution::blocked_footprint(Choice thread) {
-  return threads_[thread]->blocked_footprint();
+  return (dropped_ & only(thread)) != 0 ? std::nullopt : threads_[thread]->blocked_footprint();
 }
 
 const Access& Execution::next_of(Choice thread) const { return threads_[thread]->next(); }

@@ -38,8 +38,7 @@ std::uint64_t SharedMemory::digest() const {
 
 std::uint64_t learnt_from(const Access& access) {
   switch (access.action) {
-    case Action::store:
-    case Action::ghost_write: return 0;
+    case Action::store: return 0;
     case Action::wait:
     case Action::sleep: return access.failed ? 1 : 0;
     case Action::read:

@@ -37,10 +37,10 @@ class Dispatcher {
   }
 
   /// Adds an event for the listeners. It never dispatches.
-  PushResult push(Event event) { return enqueue(std::move(event), Room::unreserved); }
+  PushResult push(Event event) { return self().enqueue(std::move(event), Room::unreserved); }
   /// Adds a callable, which runs in its turn among the events.
   PushResult post(Task task) {
-    return enqueue(std::make_unique<Task>(std::move(task)), Room::unreserved);
+    return self().enqueue(std::make_unique<Task>(std::move(task)), Room::unreserved);
   }
 
   /// Stops dispatch on behalf of `thread`. Fails if there is an owner or a hold.
@@ -204,7 +204,7 @@ class Dispatcher {
         return done ? DispatchResult::done : DispatchResult::left_to_another;
       }
       locked.unlock();
-      if (!run_batch(turn)) return DispatchResult::done;
+      if (!self().run_batch(turn)) return DispatchResult::done;
     }
   }
 

@@ -86,10 +86,10 @@ class NotifyQueue
     while (state_.read().totals.delivered < goal) {
       if (self().claim(state_.write(), turn)) {
         locked.unlock();
-        if (this->run_batch(turn)) this->dispatch(turn);
+        if (self().run_batch(turn)) self().dispatch(turn);
         locked.lock();
       } else {
-        this->wait_for_news(locked);
+        self().wait_for_news(locked);
       }
     }
     locked.unlock();
@@ -106,7 +106,7 @@ class NotifyQueue
       state_.write().wake_outstanding = false;
       if (module_lock_.held_here() || !self().claim(state_.write(), turn)) break;
       locked.unlock();
-      more = this->run_batch(turn);
+      more = self().run_batch(turn);
       turn.batch_limit = std::min({turn.batch_limit * 2, options_.batch_limit, max_home_batch});
     }
     finish(turn, DispatchResult::done);
@@ -157,16 +157,23 @@ class NotifyQueue
   template <class Change>
   ChangeResult change_at_gate(Change& make_change) {
     if (module_lock_.held_here()) return ChangeResult::would_wait_for_itself;
-    for (;;) {
-      lock_module();
-      const Gate gate = test_gate();
-      if (gate == Gate::open) return self().change_and_leave(make_change);
-      // Not waiting under the module lock, which a callback may take.
-      drop_module_lock();
-      if (gate == Gate::closed_by_us) return ChangeResult::would_wait_for_itself;
-      sync();
+    Gate gate = Gate::closed;
+    while (gate == Gate::closed) gate = self().try_gate();
+    if (gate == Gate::closed_by_us) return ChangeResult::would_wait_for_itself;
+    return self().change_and_leave(make_change);
+  }
+
+  /// Keeps the module lock if the gate is open. If it is closed, waits until it may not be.
+  Gate try_gate() {
+    lock_module();
+    const Gate gate = self().test_gate();
+    // Not waiting under the module lock, which a callback may take.
+    if (gate != Gate::open) drop_module_lock();
+    if (gate == Gate::closed) {
+      self().sync();
       wait_for_no_owner();
     }
+    return gate;
   }
 
   Gate test_gate() {
@@ -178,7 +185,7 @@ class NotifyQueue
 
   void wait_for_no_owner() {
     auto locked = lock_.exclusive();
-    while (state_.read().owner != ThreadId{}) this->wait_for_news(locked);
+    while (state_.read().owner != ThreadId{}) self().wait_for_news(locked);
   }
 
   /// The push comes before the unlock, or a later change could be announced first.
@@ -186,7 +193,7 @@ class NotifyQueue
   ChangeResult change_and_leave(Change& make_change) {
     const bool has_room = reserve();
     const std::exception_ptr error = Base::error_of([&] {
-      if (has_room) this->enqueue(run_change(make_change), room_of_a_change());
+      if (has_room) self().enqueue(run_change(make_change), room_of_a_change());
     });
     self().leave_module();
     if (error) std::rethrow_exception(error);
@@ -233,7 +240,7 @@ class NotifyQueue
 
   DispatchResult dispatch_all() {
     Turn turn{options_.batch_limit};
-    return finish(turn, this->dispatch(turn));
+    return finish(turn, self().dispatch(turn));
   }
 
   static DispatchResult finish(const Turn& turn, DispatchResult result) {

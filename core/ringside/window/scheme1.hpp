@@ -66,12 +66,12 @@ class WindowScheme1
 
   std::size_t slide(Patience patience) {
     // A first look without the lock, so that an idle mover does not hold setters up.
-    if (!this->can_slide(start())) return 0;
+    if (!self().can_slide(start())) return 0;
     for (std::size_t slid = 0;;) {
       auto writing = lock_.exclusive();
       EntryId id = start();
       for (;; id = id + 1, ++slid) {
-        if (!this->can_slide(id)) return slid;
+        if (!self().can_slide(id)) return slid;
         if (!self().take_last_count(id, 0)) break;
         self().clean(id);
         self().raise_start(id + 1);

@@ -60,7 +60,7 @@ class WindowScheme2
 
   EntryId scan(EntryId from, Patience patience) {
     EntryId id = from;
-    while (this->can_slide(id) &&
+    while (self().can_slide(id) &&
            (patience == Patience::wait || this->count_of(this->entry_of(id)) <= 1)) {
       id = id + 1;
     }

@@ -37,7 +37,7 @@ class WindowScheme3
   std::size_t slide(Patience patience) {
     for (std::size_t slid = 0;;) {
       const EntryId id = start();
-      if (!this->can_slide(id)) return slid;
+      if (!self().can_slide(id)) return slid;
       Outcome outcome = slide_out(id);
       // Back to the lock and not to the look: two movers that look would hold each other off.
       while (outcome == Outcome::held) {

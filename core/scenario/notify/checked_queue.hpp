@@ -46,8 +46,31 @@ class CheckedQueue : public FlawedQueue<Announcement, Sync, CheckedQueue<Sync>> 
   void deliver(const Item& item, Turn& turn) {
     const Announcement& event = std::get<0>(item);
     delivering_.set(event);
-    Base::deliver(item, turn);
+    by_result(turn, [&] {
+      Base::deliver(item, turn);
+      return true;
+    });
     delivered_.set(event.serial);
+  }
+
+  bool run_batch(Turn& turn) {
+    return by_result(turn, [&] { return Base::run_batch(turn); });
+  }
+  DispatchResult dispatch(Turn& turn) {
+    return by_result(turn, [&] { return Base::dispatch(turn); });
+  }
+  template <class From, class Room>
+  PushResult enqueue(From&& item, Room room) {
+    return engine::by_result([&] { return Base::enqueue(std::forward<From>(item), room); });
+  }
+  auto test_gate() {
+    return engine::by_result([this] { return Base::test_gate(); });
+  }
+  DispatchResult sync() {
+    return engine::by_result([this] { return Base::sync(); });
+  }
+  auto try_gate() {
+    return engine::by_result([this] { return Base::try_gate(); }, Base::Gate::closed);
   }
 
   void draw(const Viewport& viewport, NotifyPicture& picture) const {
@@ -69,6 +92,17 @@ class CheckedQueue : public FlawedQueue<Announcement, Sync, CheckedQueue<Sync>> 
  private:
   static std::size_t bound(std::size_t limit) {
     return limit == 0 ? NotifyOptions::unbounded : limit;
+  }
+
+  /// These steps also leave a listener's error in the turn.
+  template <class Steps>
+  static auto by_result(const Turn& turn, Steps steps) {
+    decltype(steps()) result{};
+    engine::by_result([&] {
+      result = steps();
+      return static_cast<int>(result) * 2 + (turn.error ? 1 : 0);
+    });
+    return result;
   }
 
   /// Atomic fields, as a flaw can make two owners.

@@ -80,14 +80,24 @@ class CheckedWindow
     return taking_.get() > 0 || taken_.get() > number(id) || peek_start() > id;
   }
 
+  bool in_range(EntryId id, std::size_t size) {
+    return engine::by_result([&] { return Base::in_range(id, size); });
+  }
+  bool keep_pin(Entry& entry, EntryId id) {
+    return engine::by_result([&] { return Base::keep_pin(entry, id); });
+  }
+  bool can_slide(EntryId id) {
+    return engine::by_result([&] { return Base::can_slide(id); });
+  }
+
   bool pin(Entry& entry) {
-    const bool pinned = Base::pin(entry);
+    const bool pinned = engine::by_result([&] { return Base::pin(entry); });
     if (pinned) world_.player().pins.push_back(slot_of(entry));
     return pinned;
   }
 
   void unpin(Entry& entry) {
-    Base::unpin(entry);
+    engine::by_result([&] { Base::unpin(entry); });
     auto& pins = world_.player().pins;
     // When the run is torn down, the caretaker reverts the handles of others.
     const auto found = std::ranges::find(pins, slot_of(entry));
@@ -103,7 +113,7 @@ class CheckedWindow
   }
 
   bool try_lock(Entry& entry, std::uint64_t dropped) {
-    if (!Base::try_lock(entry, dropped)) return false;
+    if (!engine::by_result([&] { return Base::try_lock(entry, dropped); })) return false;
     const ThreadId me = engine::observer().id();
     if (ledgers_[slot_of(entry)].owner.exchange(me) != ThreadId{}) {
       engine::fail("two-owners", place(entry), "two threads have the same entry LOCKED");
@@ -133,12 +143,12 @@ class CheckedWindow
 
   void clean(EntryId id) {
     ledgers_[slot_of(id)].cleaned.set(number(id) + 1);
-    Base::clean(id);
+    engine::by_result([&] { Base::clean(id); });
   }
 
   bool take_last_count(EntryId id, std::uint64_t flags) {
     engine::as_next_step_begins([this] { taking_.add(1); });
-    const bool taken = Base::take_last_count(id, flags);
+    const bool taken = engine::by_result([&] { return Base::take_last_count(id, flags); });
     if (taken) taken_.raise_to(number(id) + 1);
     taking_.add(-1);
     return taken;
@@ -165,7 +175,7 @@ class CheckedWindow
   template <class Unlock>
   void disown(Entry& entry, Unlock unlock) {
     engine::as_next_step_begins([&] { ledgers_[slot_of(entry)].owner.set({}); });
-    unlock();
+    engine::by_result(unlock);
     world_.player().locked_slot.reset();
   }
 
