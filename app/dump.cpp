@@ -6,6 +6,7 @@
 #include <thread>
 
 #include "app/commands.hpp"
+#include "app/interruption.hpp"
 #include "app/output.hpp"
 #include "haproxy/stream.hpp"
 #include "ui/text.hpp"
@@ -86,6 +87,7 @@ Exit dump(const Arguments& arguments) {
     if (stream.follow(sink)) remark("a new file has taken its place, and is followed from here");
     if (std::exchange(told, stream.damage()) != stream.damage() && !told.empty()) remark(told);
     printer.flush();
+    if (interruption().stop_requested()) return Exit::fine;
   }
 
   // The list is printed as it is read, as it may be larger than memory.

@@ -5,6 +5,7 @@
 #include <ringside/sync/parking.hpp>
 
 #include "app/commands.hpp"
+#include "app/interruption.hpp"
 #include "app/output.hpp"
 #include "scenario/scenario_file.hpp"
 #include "ui/files/save.hpp"
@@ -54,11 +55,13 @@ Exit explore(const Arguments& arguments) {
   if (!arguments.save.empty()) ui::check_writable(arguments.save);
   scenario::StepRun run(loaded);
   const std::chrono::duration<double> limit(arguments.seconds.value_or(default_seconds));
-  const Exploration found = scenario::explore(run.play(), {.deadline = deadline_after(limit)});
+  const Exploration found =
+      scenario::explore(run.play(), {.deadline = deadline_after(limit), .stop = interruption()});
   run.follow(found.schedule);
-  arguments.json ? print_as_json(found, run) : print_as_text(found, run);
   if (found.violation && !arguments.save.empty())
     ui::save_file(arguments.save, to_toml(run.saved()));
+  // After saving, as printing may fail.
+  arguments.json ? print_as_json(found, run) : print_as_text(found, run);
   if (found.violation) return Exit::violation;
   return found.result == Exploration::Result::holds ? Exit::fine : Exit::incomplete;
 }

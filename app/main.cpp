@@ -5,6 +5,7 @@
 #include <system_error>
 
 #include "app/commands.hpp"
+#include "app/interruption.hpp"
 #include "scenario/bad_input.hpp"
 
 namespace {
@@ -132,8 +133,9 @@ Exit refuse(const std::string& cause) {
 
 Exit guarded_main(int argc, char** argv) {
   try {
+    app::watch_for_interruption();
     const Exit exit = CommandLine().carry_out(argc, argv);
-    if (std::fflush(stdout) != 0)
+    if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0)
       throw std::system_error(errno, std::generic_category(), "cannot write the output");
     return exit;
   } catch (const std::bad_alloc&) {

@@ -2,6 +2,7 @@
 #include <unistd.h>
 
 #include "app/commands.hpp"
+#include "app/interruption.hpp"
 #include "scenario/measure/sweep.hpp"
 
 namespace ringside::app {
@@ -18,6 +19,7 @@ void print_table(const Sweep& sweep) {
              fmt::format("M {}/s (least, most)", sweep.structure().measuring.unit), "p50 ns",
              "p99 ns", "dropped", "mutex M/s");
   for (const Sweep::Point& point : sweep.points()) {
+    if (point.timings.repeats.empty()) continue;
     const scenario::Spread rate = point.timings.throughput();
     fmt::print(
         "{:{}}  {:>26}  {:9.0f}  {:9.0f}  {:7.1f}%  {:9.2f}{}\n", sweep.name_of(point), width,
@@ -45,8 +47,9 @@ Exit measure(const Arguments& arguments) {
   }
   Sweep sweep(loaded, axes, effort);
   const bool shows_progress = isatty(STDERR_FILENO) != 0;
+  const std::stop_token stop = interruption();
   try {
-    for (; !sweep.is_done(); sweep.advance()) {
+    for (; !sweep.is_done() && !stop.stop_requested(); sweep.advance()) {
       if (shows_progress) {
         fmt::print(stderr, "\rTrial {} of {}, about {:.0f} s left \x1b[K", sweep.trials_done() + 1,
                    sweep.trials(), sweep.seconds_left());
@@ -63,7 +66,7 @@ Exit measure(const Arguments& arguments) {
   } else {
     print_table(sweep);
   }
-  return Exit::fine;
+  return sweep.is_done() ? Exit::fine : Exit::incomplete;
 }
 
 }  // namespace ringside::app

@@ -4,9 +4,11 @@
 #include <cstdlib>
 
 #include "app/commands.hpp"
+#include "app/interruption.hpp"
 #include "haproxy/ring_file.hpp"
 #include "scenario/bad_input.hpp"
 #include "ui/shell/main_window.hpp"
+#include "ui/theme/icon.hpp"
 
 namespace ringside::app {
 
@@ -44,11 +46,17 @@ Exit open_window(const Arguments& arguments) {
   const QtMessageHandler usual = qInstallMessageHandler(refuse_if_fatal);
   const QApplication application(argc, argv.data());
   qInstallMessageHandler(usual);
+  QApplication::setDesktopFileName("ringside");
+  QApplication::setWindowIcon(ui::program_icon());
 
   QSettings settings(QSettings::IniFormat, QSettings::UserScope, "ringside", "ringside");
   ui::MainWindow window(settings, std::move(given));
   if (is_other) window.open(QFile::decodeName(arguments.scenario.c_str()));
   window.show();
+  // It closes as it would for a click, and so asks about unsaved work.
+  const std::stop_callback on_interruption(interruption(), [&window] {
+    QMetaObject::invokeMethod(&window, &QWidget::close, Qt::QueuedConnection);
+  });
   QApplication::exec();
   return Exit::fine;
 }

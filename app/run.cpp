@@ -3,6 +3,7 @@
 #include <thread>
 
 #include "app/commands.hpp"
+#include "app/interruption.hpp"
 #include "app/output.hpp"
 #include "scenario/live/live_session.hpp"
 
@@ -20,7 +21,8 @@ scenario::Frame run_for(const scenario::Scenario& loaded, std::optional<double> 
       only_scripts && !seconds
           ? no_deadline
           : deadline_after(std::chrono::duration<double>(seconds.value_or(default_run_seconds)));
-  while (live.tick() && std::chrono::steady_clock::now() < end) {
+  const std::stop_token stop = interruption();
+  while (live.tick() && !stop.stop_requested() && std::chrono::steady_clock::now() < end) {
     std::this_thread::sleep_until(std::min(end, deadline_after(scenario::LiveSession::frame_time)));
   }
   return live.finish();

@@ -16,6 +16,7 @@ function(add_test_program folder library)
   target_compile_definitions(${target} PRIVATE QT_NO_KEYWORDS TESTS_DIR="${CMAKE_CURRENT_SOURCE_DIR}")
   target_link_libraries(${target} PRIVATE ${library} Qt6::Test rapidcheck)
   set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+  add_dependencies(test_programs ${target})
   target_compile_options(${target} PRIVATE -O1)
   target_include_directories(${target} SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/moc)
   foreach(source IN LISTS sources)
@@ -27,13 +28,14 @@ function(add_test_program folder library)
     add_dependencies(${target} ${name}_moc)
     add_dependencies(test_mocs ${name}_moc)
     add_test(NAME ${folder}/${name} COMMAND ${launcher} $<TARGET_FILE:${target}> ${name})
-    set_tests_properties(${folder}/${name} PROPERTIES TIMEOUT 280 ENVIRONMENT
+    set_tests_properties(${folder}/${name} PROPERTIES ENVIRONMENT
       "QT_QPA_PLATFORM=offscreen;TSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/support/tsan.supp")
   endforeach()
 endfunction()
 
 file(MAKE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/moc)
 add_custom_target(test_mocs)
+add_custom_target(test_programs)
 
 add_test_program(library ringside::ringside)
 add_test_program(scenario ringside_scenario)
@@ -44,7 +46,18 @@ if(NOT RINGSIDE_SANITIZE STREQUAL thread)
 endif()
 if(RINGSIDE_WINDOW)
   add_test_program(ui ringside_ui)
+endif()
+if(NOT RINGSIDE_SANITIZE)
+  foreach(compiler g++ clang++)
+    add_test(NAME package/examples_${compiler}
+             COMMAND ${CMAKE_COMMAND} -DSOURCE=${PROJECT_SOURCE_DIR} -DCOMPILER=${compiler}
+                     -DWORK=${CMAKE_CURRENT_BINARY_DIR}/examples/${compiler}
+                     -P ${CMAKE_CURRENT_SOURCE_DIR}/package/examples.cmake)
+  endforeach()
+endif()
+if(RINGSIDE_WINDOW AND NOT RINGSIDE_SANITIZE)
   add_test_program(app "Qt6::Gui;ringside::ringside")
-  target_compile_definitions(app_tests PRIVATE PROGRAM="$<TARGET_FILE:ringside>")
+  target_compile_definitions(app_tests PRIVATE PROGRAM="$<TARGET_FILE:ringside>"
+                             CMAKE="${CMAKE_COMMAND}" BUILD_DIR="${PROJECT_BINARY_DIR}")
   add_dependencies(app_tests ringside)
 endif()

@@ -27,7 +27,7 @@ void keep_in_order(Scenario& scenario, const Parameter& changed) {
 
 void Document::open(Scenario scenario) {
   scenario_ = std::move(scenario);
-  unsaved_ = false;
+  unsaved_ = has_draft_ = false;
   Q_EMIT changed(Change::opened);
   Q_EMIT opened();
 }
@@ -56,6 +56,7 @@ void Document::edit(std::string_view key, const std::function<void(Scenario&)>& 
     return;
   edited.schedule.clear();
   scenario_ = std::move(edited);
+  has_draft_ = false;
   const bool goes_on = parameter != nullptr &&
                        parameter->change == Parameter::Change::while_running &&
                        !scenario_.has_scripts();
@@ -67,6 +68,7 @@ void Document::set_scripts(Scenario edited) {
   edited.check();
   scenario_ = std::move(edited);
   unsaved_ = true;
+  has_draft_ = false;
   Q_EMIT changed(Change::edited);
 }
 

@@ -26,6 +26,9 @@ class Document final : public QObject {
   /// Whether it has scripts that were typed in and not saved.
   [[nodiscard]] bool is_unsaved() const { return unsaved_; }
   void mark_saved() { unsaved_ = false; }
+  /// Whether an editor holds text that the scenario does not, until the next change.
+  [[nodiscard]] bool has_draft() const { return has_draft_; }
+  void mark_draft() { has_draft_ = unsaved_ = true; }
 
   void open(scenario::Scenario scenario);
   /// Takes along any parameter that must stay above or below this one.
@@ -48,6 +51,7 @@ class Document final : public QObject {
 
   scenario::Scenario scenario_;
   bool unsaved_ = false;
+  bool has_draft_ = false;
 };
 
 }  // namespace ringside::ui

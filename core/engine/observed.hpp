@@ -43,6 +43,7 @@ struct Observed {
 
   template <class Condition>
   static void wait_until(Label label, Condition done, Where where = Where::current()) {
+    if (!watched() && done()) return;
     await({.action = Action::wait, .label = label, .where = where}, done);
   }
   template <class Condition>

@@ -59,10 +59,15 @@ struct ThreadView : Identity {
   bool leaving = false;
   std::vector<std::string> locks;  ///< That it holds, such as "the read lock".
   std::string activity;
-  std::string status;  ///< What it will do next, or what it waits for and who holds that.
+  std::string status;            ///< What it will do next, or what it waits for and who holds that.
+  std::optional<Label> awaited;  ///< What it is blocked on.
   std::source_location where;
   std::uint64_t operations = 0;
   std::chrono::milliseconds delay{};
+
+  [[nodiscard]] bool waits_for(std::string_view variable) const {
+    return state == engine::ThreadReport::State::waiting && awaited && awaited->name == variable;
+  }
 };
 
 struct StepView {

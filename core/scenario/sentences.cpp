@@ -86,6 +86,7 @@ ThreadView Narrator::thread(const engine::ThreadReport& report, std::string_view
   }
   view.activity = activity;
   view.where = report.next->where;
+  if (report.blocked()) view.awaited = report.next->label;
   view.status =
       report.blocked() ? waiting(report) : "next: " + predicate_of(structure, *report.next);
   return view;

@@ -61,6 +61,17 @@ struct Flaw {
   SourceFunction wrong;
 };
 
+/// Makes the flaws whose wrong functions are in one file.
+struct FlawsIn {
+  std::string_view file;
+
+  template <class Code>
+  Flaw operator()(Code code, std::string_view id, SourceFunction right, std::string_view wrong,
+                  std::string_view wrong_step, std::string_view outcome) const {
+    return {static_cast<int>(code), id, wrong_step, outcome, right, {file, wrong}};
+  }
+};
+
 /// One click that makes something go wrong, or go differently. It does one of four things.
 struct Trouble {
   std::string_view label;

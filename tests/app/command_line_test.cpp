@@ -2,52 +2,16 @@
 #include <QJsonArray>
 #include <QJsonDocument>
 #include <QJsonObject>
-#include <QProcess>
-#include <QTemporaryDir>
 #include <QXmlStreamReader>
 
+#include "tests/app/ran.hpp"
 #include "tests/haproxy/ring_maker.hpp"
 #include "tests/support/test.hpp"
 
 namespace ringside::test {
 
-/// The program, run to its end with no display.
-struct Ran {
-  explicit Ran(const QString& arguments) {
-    QProcess process;
-    QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
-    for (const char* name : {"DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"})
-      environment.remove(name);
-    process.setProcessEnvironment(environment);
-    process.start(PROGRAM, QProcess::splitCommand(arguments));
-    process.waitForFinished(120'000);
-    status = process.exitStatus() == QProcess::NormalExit ? process.exitCode() : -1;
-    out = process.readAllStandardOutput();
-    err = process.readAllStandardError();
-    json = QJsonDocument::fromJson(out);
-  }
-
-  int status;
-  QByteArray out;
-  QString err;
-  QJsonDocument json;
-};
-
-class CommandLineTest : public QObject {
+class CommandLineTest : public QObject, Folder {
   Q_OBJECT
-
-  QTemporaryDir folder_;
-
-  QString file(const char* name, const QByteArray& text) {
-    QFile made(folder_.filePath(name));
-    if (!made.open(QIODevice::WriteOnly) || made.write(text) != text.size())
-      throw std::runtime_error(name);
-    return made.fileName();
-  }
-  static QByteArray contents(const QString& path) {
-    QFile read(path);
-    return read.open(QIODevice::ReadOnly) ? read.readAll() : QByteArray();
-  }
 
  private Q_SLOTS:
   void help_and_version_need_no_display() {

@@ -64,11 +64,13 @@ double ours_at_home(std::size_t producers, Duration duration) {
   return rate;
 }
 
+template <bool InOneCall>
 double ours_polling(std::size_t producers, Duration duration) {
   Audience audience(producers);
   NotifyQueue<Tick> queue;
   queue.add_listener(audience);
   return rate_of(producers, audience, duration, [&](Tick tick) {
+    if (InOneCall) return queue.announce(tick) == PushResult::accepted;
     queue.push(tick);
     queue.poll();
     return true;
@@ -188,11 +190,14 @@ void add_notify_rows(Rows& rows) {
     add("notify-vs-moodycamel", at_home,
         {[n](Duration time) { return moodycamel_enqueuing(n, time); }},
         "moodycamel::ConcurrentQueue (no single order)", 7);
+    const Tunings dispatching{[=](Duration time) { return asio_dispatching(n, time, new_strand); },
+                              [=](Duration time) { return asio_dispatching(n, time, old_strand); }};
     add(
-        "notify-poll", [n](Duration time) { return ours_polling(n, time); },
-        {[=](Duration time) { return asio_dispatching(n, time, new_strand); },
-         [=](Duration time) { return asio_dispatching(n, time, old_strand); }},
+        "notify-poll", [n](Duration time) { return ours_polling<true>(n, time); }, dispatching,
         "asio::dispatch on a strand", 15);
+    add(
+        "notify-push-then-poll", [n](Duration time) { return ours_polling<false>(n, time); },
+        dispatching, "asio::dispatch on a strand", 7);
   }
 }
 

@@ -58,6 +58,11 @@ void compare_queue_with_model() {
                   (held ? DispatchResult::reentered : DispatchResult::done));
         deliver();
         break;
+      case 5:
+        RC_ASSERT((queue.announce(step) == PushResult::accepted) == (waiting.size() < capacity));
+        if (waiting.size() < capacity) waiting.push_back(step);
+        deliver();
+        break;
       default:
         RC_ASSERT((queue.push(step) == PushResult::accepted) == (waiting.size() < capacity));
         if (waiting.size() < capacity) waiting.push_back(step);

@@ -1,5 +1,8 @@
+#include <QTemporaryDir>
+
 #include "scenario/bad_input.hpp"
 #include "scenario/catalog.hpp"
+#include "scenario/lessons/lesson.hpp"
 #include "scenario/scenario_file.hpp"
 #include "scenario/source_text.hpp"
 #include "tests/support/test.hpp"
@@ -60,6 +63,41 @@ class FileTest : public QObject {
         "\xEF\xBB\xBF\r\n  Structure = \" Window \"\r\n\r\n[Params]\r\nSCHEME = \"3\"\r\n"
         "[[Thread]]\r\nName = \" a \"\r\nscript = [\"  Set   0  PENDING \", \"\"]";
     QCOMPARE(to_toml(checked(messy)), to_toml(checked(clean)));
+  }
+
+  void every_kind_of_file_means_the_same_as_windows_saves_it() {
+    const QTemporaryDir folder;
+    const auto resaved = [&](const char* name) {
+      QFile clean(QString(TESTS_DIR "/formats/") + name);
+      QFile messy(folder.filePath("übung 1 – 课.TOML"));
+      if (clean.open(QIODevice::ReadOnly) && messy.open(QIODevice::WriteOnly))
+        messy.write("\xEF\xBB\xBF" +
+                    clean.readAll().replace("\n", " \r\n\r\n  ").replace("title =", "TITLE="));
+      return messy.fileName().toStdString();
+    };
+    for (const char* name : {"1-scenario.toml", "1-run.toml"}) {
+      QCOMPARE(to_toml(load_scenario(resaved(name))),
+               to_toml(load_scenario(std::string(TESTS_DIR "/formats/") + name)));
+    }
+    const Lesson lesson = load_lesson(resaved("1-lesson.toml")).value_or(Lesson{});
+    QCOMPARE(lesson.title, "Every key of a lesson");
+    QCOMPARE(lesson.pages.size(), 3U);
+  }
+
+  void files_of_format_1_still_open_whole() {
+    const Scenario old = load_scenario(TESTS_DIR "/formats/1-scenario.toml");
+    QCOMPARE(old.description, "As release 1.0.0 reads it.");
+    QCOMPARE(old.text("flaw") + " " + old.text("strategy") + " " + old.text("capacity") + " " +
+                 old.text("seed"),
+             "notify-leave-early wait 7 5");
+    QCOMPARE(old.count_of("producer"), 2);
+    QCOMPARE(old.threads.at(0).delay.count(), 3);
+    QCOMPARE(old.threads.at(1).script.size() + old.setup.size() + old.listeners.at(0).script.size(),
+             6U);
+    const Lesson lesson = load_lesson(TESTS_DIR "/formats/1-lesson.toml").value_or(Lesson{});
+    QCOMPARE(lesson.pages.at(0).answer, 1U);
+    QCOMPARE(lesson.pages.at(1).until.size() + lesson.pages.at(2).until.size(), 10U);
+    QCOMPARE(lesson.pages.at(1).show_me.size() + lesson.pages.at(2).show_me.size(), 8U);
   }
 
   void odd_text_survives_saving() {

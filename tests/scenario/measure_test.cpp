@@ -79,6 +79,33 @@ class MeasureTest : public QObject {
     QVERIFY_THROWS_EXCEPTION(BadInput,
                              Sweep(load_scenario("ring-no-dirty", {"flaw=none"}), {}, {}));
   }
+
+  /// Each workload throws if anything is lost, repeated or changed.
+  void a_billion_operations_lose_nothing() {
+    if (!is_soak()) QSKIP("./run soak runs this");
+    std::uint64_t total = 0;
+    for (const Structure& structure : structures()) {
+      const Measuring& measuring = structure.measuring;
+      for (const std::string& variant : structure.parameter(measuring.variant)->choices) {
+        if (variant == "plain") continue;  // the counter that is meant to lose updates
+        std::uint64_t operations = 0;
+        for (int round = 0; operations < 80'000'000; ++round) {
+          std::vector<std::string> settings = measuring.roomy;
+          settings.push_back(std::string(measuring.variant) + "=" + variant);
+          settings.push_back(std::string(structure.parameters.front().name) + "=" +
+                             std::to_string(2 + round % 4));
+          const Scenario loaded = load_scenario(std::string(structure.name), settings);
+          operations +=
+              measuring.workload(loaded, Contender::library)(std::chrono::milliseconds(500))
+                  .operations;
+        }
+        qInfo() << structure.name.data() << variant.c_str() << operations;
+        total += operations;
+      }
+    }
+    qInfo() << "in all" << total;
+    QVERIFY(total >= 1'000'000'000);
+  }
 };
 
 const bool measure_test = enrol<MeasureTest>("measure_test");

@@ -52,6 +52,14 @@ class LibraryTest : public QObject {
     }
   }
 
+  void every_large_mix_holds() {
+    if (!is_soak()) QSKIP("./run soak searches these");
+    for (const Scenario& each : mixes_in("large_mixes.txt")) {
+      const Exploration found = explore(Play(each), {});
+      QVERIFY2(found.result == Exploration::Result::holds, each.name.c_str());
+    }
+  }
+
   void the_mixes_reach_every_atomic_operation() {
     static const QRegularExpression operation(R"(\.(load|store|fetch_\w+|compare_exchange_\w+)\()");
     int operations = 0;

@@ -29,6 +29,17 @@ inline scenario::Scenario mix(const QString& settings, const QString& threads) {
   return made;
 }
 
+/// "a{b,c}" gives "ab" and "ac", and so on for each pair of braces.
+inline QStringList expanded(const QString& text) {
+  const qsizetype open = text.indexOf('{');
+  const qsizetype close = text.indexOf('}');
+  if (open < 0) return {text};
+  QStringList all;
+  for (const QString& choice : text.mid(open + 1, close - open - 1).split(','))
+    all << expanded(text.left(open) + choice + text.mid(close + 1));
+  return all;
+}
+
 /// Each combination of the values on each line of a file in this folder.
 inline std::vector<scenario::Scenario> mixes_in(const char* name) {
   QFile file(QString(TESTS_DIR "/search/") + name);
@@ -36,16 +47,8 @@ inline std::vector<scenario::Scenario> mixes_in(const char* name) {
   std::vector<scenario::Scenario> all;
   for (const QString& line : QString(file.readAll()).split('\n', Qt::SkipEmptyParts)) {
     if (line.startsWith('#')) continue;
-    QStringList words = line.section(':', 1, 1).split(' ', Qt::SkipEmptyParts);
-    QStringList combinations{words.takeFirst()};
-    for (const QString& word : words) {
-      for (const QString& before : std::exchange(combinations, {})) {
-        for (const QString& value : word.section('=', 1).split(',')) {
-          combinations << before + " " + word.section('=', 0, 0) + "=" + value;
-        }
-      }
-    }
-    for (const QString& settings : combinations) all.push_back(mix(settings, line.section(':', 2)));
+    for (const QString& each : expanded(line))
+      all.push_back(mix(each.section(':', 1, 1), each.section(':', 2)));
   }
   return all;
 }

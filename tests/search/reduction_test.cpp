@@ -137,8 +137,8 @@ inline scenario::Scenario random_mix(std::size_t threads, std::size_t most_opera
        {"get 0", "get 1", "set 0", "set 0 pending", "set 1", "move"}},
       {{"notify listeners=1 strategy=exit", "notify listeners=1 strategy=gate capacity=1"},
        {"poll", "push"},
-       {"change", "push; poll", "sync"},
-       {"poll", "push", "hold", "sync", "remove listener-1", "read", "change"}}};
+       {"change", "push; poll", "sync", "announce"},
+       {"poll", "push", "hold", "sync", "remove listener-1", "read", "change", "announce"}}};
   const Menu& menu = menus[below(menus.size())];
   const auto one_of = [](const QStringList& list) {
     return list[static_cast<qsizetype>(below(static_cast<std::size_t>(list.size())))];

@@ -83,7 +83,7 @@ class StepTest : public QObject {
   }
 
   void a_run_saved_in_format_1_still_opens() {
-    const Scenario saved = load_scenario(TESTS_DIR "/search/format_1_run.toml");
+    const Scenario saved = load_scenario(TESTS_DIR "/formats/1-run.toml");
     QCOMPARE(saved.threads.size(), 2U);
     QCOMPARE(saved.schedule.size(), 31U);
     QCOMPARE(StepRun(saved).verdict().value_or(engine::Violation{}).kind, "wrong-id");

@@ -23,6 +23,9 @@ bool enrol(const char* name) {
   return classes().emplace(name, std::make_unique<Class>).second;
 }
 
+/// Under `./run soak`, some tests go on for many minutes.
+[[nodiscard]] inline bool is_soak() { return qEnvironmentVariableIsSet("RINGSIDE_SOAK"); }
+
 /// Waits for what another thread is about to bring about. False if it never does.
 template <class Condition>
 [[nodiscard]] bool eventually(Condition holds) {

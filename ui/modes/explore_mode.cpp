@@ -82,20 +82,22 @@ void ExploreMode::reload(Document::Change /*change*/) {
   clock_.start();
   ticker_.start();
   show_progress();
-  searcher_ = std::jthread([this, play, search = ++search_](const std::stop_token& stop) {
-    Exploration found;
-    try {
-      found = explore(*play, {.stop = stop}, &executions_);
-    } catch (const std::bad_alloc&) {
-      found.executions = executions_;  // and it is incomplete
-    }
-    QMetaObject::invokeMethod(
-        this,
-        [this, search, found] {
-          if (search == search_ && is_current()) show_result(found);
-        },
-        Qt::QueuedConnection);
-  });
+  const bool began =
+      run_in_background(searcher_, [this, play, search = ++search_](const std::stop_token& stop) {
+        Exploration found;
+        try {
+          found = explore(*play, {.stop = stop}, &executions_);
+        } catch (const std::bad_alloc&) {
+          found.executions = executions_;  // and it is incomplete
+        }
+        QMetaObject::invokeMethod(
+            this,
+            [this, search, found] {
+              if (search == search_ && is_current()) show_result(found);
+            },
+            Qt::QueuedConnection);
+      });
+  if (!began) show_result({});
 }
 
 void ExploreMode::show_progress() {

@@ -65,9 +65,9 @@ void FileMode::stop_reading() {
 void FileMode::start_reading() {
   stop_reading();
   if (path_.empty() || (snapshot_ && !follow_->isChecked())) return;
-  reader_ = std::jthread(
-      [this, path = path_, last = snapshot_, follows = follow_->isChecked(),
-       job = job_](const std::stop_token& stop) { read(path, last, follows, job, stop); });
+  run_in_background(
+      reader_, [this, path = path_, last = snapshot_, follows = follow_->isChecked(),
+                job = job_](const std::stop_token& stop) { read(path, last, follows, job, stop); });
 }
 
 /// On the reading thread.

@@ -79,9 +79,10 @@ void MeasureMode::start() {
     return banner().say(Banner::Kind::bad, as_sentence(error.cause()));
   }
   banner().dismiss();
-  set_running(true);
-  measurer_ = std::jthread([this, sweep = sweeps_.back(), job = ++job_](
-                               const std::stop_token& stop) { measure(sweep, stop, job); });
+  set_running(run_in_background(
+      measurer_, [this, sweep = sweeps_.back(), job = ++job_](const std::stop_token& stop) {
+        measure(sweep, stop, job);
+      }));
 }
 
 /// On the measuring thread, which has a sweep of its own and sends back copies.

@@ -1,5 +1,6 @@
 #include "ui/modes/mode.hpp"
 
+#include "engine/live/start_thread.hpp"
 #include "scenario/bad_input.hpp"
 #include "ui/files/poster.hpp"
 #include "ui/text.hpp"
@@ -40,6 +41,18 @@ void Mode::export_to(const std::string& path) {
   constexpr QSize size(1920, 1080);
   if (!frame()) throw scenario::BadInput(path, "there is no picture to export yet");
   Poster{document_.scenario(), size, Theme::current()}.save(path, *frame());
+}
+
+bool Mode::run_in_background(std::jthread& thread,
+                             std::function<void(const std::stop_token&)> job) {
+  try {
+    thread = engine::start_thread(std::move(job));
+    return true;
+  } catch (const engine::NoThread& error) {
+    banner_->say(Banner::Kind::bad, as_sentence(error.what()),
+                 {{"Dismiss", [this] { banner_->dismiss(); }}});
+    return false;
+  }
 }
 
 void Mode::set_content(QWidget* content) {

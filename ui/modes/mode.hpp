@@ -4,6 +4,7 @@
 #include <QWidget>
 #include <functional>
 #include <optional>
+#include <thread>
 
 #include "scenario/lessons/lesson.hpp"
 #include "ui/document.hpp"
@@ -58,6 +59,9 @@ class Mode : public QWidget {
   [[nodiscard]] virtual bool has_subtitle() const { return false; }
   virtual void resume() {}
   virtual void suspend() {}
+
+  /// Ends what `thread` was doing, and begins this. If it cannot, it says why and returns false.
+  bool run_in_background(std::jthread& thread, std::function<void(const std::stop_token&)> job);
 
   void set_content(QWidget* content);
   /// The panel is put away from this much room on.

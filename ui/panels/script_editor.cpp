@@ -99,6 +99,7 @@ void ScriptEditor::add_line(const QString& name, const scenario::Script& script,
   column_->addSpacing(6);
   for (QLineEdit* field : {line.name, line.script}) {
     if (field == nullptr) continue;
+    connect(field, &QLineEdit::textEdited, &document_, &Document::mark_draft);
     connect(field, &QLineEdit::editingFinished, this, [this, field, index] {
       if (field->isModified()) apply(index);
     });

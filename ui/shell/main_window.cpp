@@ -2,16 +2,13 @@
 
 #include <QCloseEvent>
 #include <QFileDialog>
-#include <QMenu>
 #include <QMessageBox>
 #include <QMimeData>
 #include <QScreen>
-#include <QToolButton>
 
 #include "scenario/bad_input.hpp"
 #include "scenario/catalog.hpp"
 #include "scenario/scenario_file.hpp"
-#include "ui/files/film.hpp"
 #include "ui/files/save.hpp"
 #include "ui/lessons/lesson_list.hpp"
 #include "ui/modes/explore_mode.hpp"
@@ -27,7 +24,6 @@ namespace ringside::ui {
 namespace {
 
 constexpr QSize first_size(1440, 860);
-constexpr QSize film_size(1280, 720);
 constexpr auto scenario_filter =
     "Scenarios, saved runs and lessons (*.toml);;HAProxy rings, and all files (*)";
 
@@ -50,7 +46,7 @@ MainWindow::MainWindow(QSettings& settings, std::optional<scenario::Scenario> gi
   auto* column = new QVBoxLayout(centralWidget());
   column->setContentsMargins(8, 8, 8, 8);
   column->setSpacing(8);
-  build_top_bar();
+  fill_top_bar();
   column->addWidget(top_bar_);
   column->addWidget(notice_);
   column->addWidget(guide_);
@@ -66,10 +62,7 @@ MainWindow::MainWindow(QSettings& settings, std::optional<scenario::Scenario> gi
   connect(&document_, &Document::wants_open, this, &MainWindow::open);
   show_document();
   centralWidget()->setFocus();
-  if (settings_.status() == QSettings::FormatError) {
-    complain(QString("The settings in %1 are damaged, so some are back to their defaults.")
-                 .arg(settings_.fileName()));
-  }
+  if (const QString fault = fault_in(settings_); !fault.isEmpty()) complain(fault);
 }
 
 // The modes refer to the document, so they go first.
@@ -112,45 +105,16 @@ void MainWindow::declare_modes() {
   modes_.push_back({"File", [this] { return new FileMode(document_); }});
 }
 
-void MainWindow::build_top_bar() {
-  auto* bar = tight<QHBoxLayout>(top_bar_);
-  bar->addWidget(plain_label("Ringside", "brand"));
-  scenarios_->setObjectName("scenarios");
-  scenarios_->setMinimumWidth(150);
-  scenarios_->view()->setMinimumWidth(470);
-  fill_scenarios();
-  connect(scenarios_, &QComboBox::activated, this, [this] {
-    const QString name = scenarios_->currentData().toString();
-    show_title();
-    if (!name.isEmpty()) open(name);
-  });
-  bar->addWidget(scenarios_);
-  bar->addSpacing(4);
-  for (int i = 0; const ModeSlot& slot : modes_) {
-    const QKeySequence key(QString("Ctrl+%1").arg(i + 1));
-    QPushButton* tab = button(slot.name, key.toString(QKeySequence::NativeText));
-    tab->setCheckable(true);
-    tab->setMinimumWidth(54);
-    tabs_->addButton(tab, i++);
-    connect(tab, &QPushButton::clicked, this, [this, name = slot.name] { switch_to(name); });
-    if (slot.name != "File")
+void MainWindow::fill_top_bar() {
+  connect(top_bar_, &TopBar::wants_scenario, this, &MainWindow::open);
+  connect(top_bar_, &TopBar::wants_mode, this, &MainWindow::switch_to);
+  for (int i = 1; const ModeSlot& slot : modes_) {
+    const QKeySequence key(slot.name == "File" ? "" : QString("Ctrl+%1").arg(i++));
+    top_bar_->add_tab(slot.name, key);
+    if (!key.isEmpty())
       addAction(slot.name, key, this, [this, name = slot.name] { switch_to(name); });
-    bar->addWidget(tab);
-    tab->setVisible(slot.name != "File");  // until one is opened
   }
-  bar->addSpacing(14);
-  bar->addLayout(controls_);
-  bar->addStretch();
-  auto* more = new QToolButton;
-  more->setText("Menu");
-  more->setShortcut(Qt::Key_F10);
-  more->setPopupMode(QToolButton::InstantPopup);
-  more->setMenu(build_menu());
-  bar->addWidget(more);
-}
-
-QMenu* MainWindow::build_menu() {
-  auto* menu = new QMenu(this);
+  QMenu* menu = &top_bar_->menu();
   menu->addAction("Open…", QKeySequence::Open, this, [this] { ask_and_open(); });
   menu->addAction("Save as…", QKeySequence::Save, this, [this] { ask_and_save(); });
   menu->addAction("Export…", QKeySequence("Ctrl+E"), this, [this] { ask_and_export(); });
@@ -172,19 +136,6 @@ QMenu* MainWindow::build_menu() {
   menu->addSeparator();
   menu->addAction("Quit", QKeySequence("Ctrl+Q"), this, &QWidget::close);
   addActions(menu->actions());
-  return menu;
-}
-
-void MainWindow::fill_scenarios() {
-  const scenario::Structure* group = nullptr;
-  for (const std::string& name : scenario::built_in_names()) {
-    const scenario::Scenario each = scenario::load_scenario(name);
-    if (each.flaw != nullptr && std::exchange(group, each.structure) != each.structure) {
-      scenarios_->insertSeparator(scenarios_->count());
-    }
-    scenarios_->addItem(each.flaw == nullptr ? qt(each.title) : qt(name) + ": " + qt(each.title),
-                        qt(name));
-  }
 }
 
 void MainWindow::show_title() {
@@ -193,10 +144,7 @@ void MainWindow::show_title() {
   const QString title = shows_a_file ? "HAProxy ring" : qt(scenario.title);
   // Qt would take "[*]" in a title for its own placeholder.
   setWindowTitle(QString(title).replace("[*]", "[*][*]") + " – Ringside");
-  scenarios_->setPlaceholderText(title);
-  scenarios_->setCurrentIndex(-1);
-  scenarios_->setToolTip(shows_a_file ? ""
-                                      : plain_tooltip(title + "\n" + qt(scenario.description)));
+  top_bar_->show_title(title, shows_a_file ? "" : qt(scenario.description));
 }
 
 void MainWindow::show_document() {
@@ -216,8 +164,7 @@ void MainWindow::switch_to(const QString& mode_name) {
   if (slot->made == nullptr) {
     slot->made = slot->make();
     pages_->addWidget(slot->made);
-    tabs_->button(static_cast<int>(slot - modes_.begin()))->show();
-    controls_->addWidget(slot->made->controls());
+    top_bar_->add_controls(slot->made->controls());
     connect(slot->made, &Mode::progressed, guide_, &Guide::observe);
     connect(slot->made, &Mode::wants_export, this, [this] { ask_and_export(); });
     connect(slot->made, &Mode::wants_live, this, [this](scenario::Scenario scenario) {
@@ -232,7 +179,7 @@ void MainWindow::switch_to(const QString& mode_name) {
     current_->controls()->hide();
   }
   current_ = slot->made;
-  tabs_->button(static_cast<int>(slot - modes_.begin()))->setChecked(true);
+  top_bar_->select_tab(mode_name);
   pages_->setCurrentWidget(current_);
   current_->controls()->show();
   current_->setFocus();
@@ -311,6 +258,9 @@ void MainWindow::open(const QString& name_or_path) {
 
 bool MainWindow::save(const QString& path) {
   return attempt([&] {
+    if (document_.has_draft())
+      throw scenario::BadInput("",
+                               "A script has a mistake, so nothing was saved. Correct it first.");
     save_file(local(path), to_toml(current_->scenario_to_save()));
     document_.mark_saved();
     notice_->dismiss();
@@ -322,26 +272,7 @@ void MainWindow::export_to(const QString& path) {
 }
 
 void MainWindow::export_run(const QString& path) {
-  const Banner::Offer cancel{"Cancel", [this] {
-                               exporter_.request_stop();
-                               notice_->dismiss();
-                             }};
-  notice_->say(Banner::Kind::plain, "Exporting " + path, {cancel});
-  exporter_ = std::jthread([this, path, run = current_->scenario_to_save(),
-                            &theme = Theme::current()](const std::stop_token& stop) {
-    QString failure;
-    try {
-      save_film({run, film_size, theme}, local(path), {}, stop);
-    } catch (const std::exception& error) {
-      failure = error.what();
-    }
-    if (stop.stop_requested()) return;
-    QMetaObject::invokeMethod(this, [=, this] {
-      if (!failure.isEmpty()) return complain(failure);
-      notice_->say(Banner::Kind::good, "Exported " + path,
-                   {{"Dismiss", [this] { notice_->dismiss(); }}});
-    });
-  });
+  exporter_.start(current_->scenario_to_save(), path);
 }
 
 void MainWindow::ask_and_open() {
@@ -356,6 +287,7 @@ void MainWindow::ask_and_export() {
 }
 
 bool MainWindow::ask_and_save() {
+  centralWidget()->setFocus();  // so that an editor hands over its text
   const QString path = QFileDialog::getSaveFileName(this, "Save as", "run.toml", scenario_filter);
   return !path.isEmpty() && save(path);
 }

@@ -1,17 +1,17 @@
 #pragma once
 
-#include <QButtonGroup>
 #include <QMainWindow>
 #include <QSettings>
 #include <QStackedWidget>
 #include <functional>
 #include <optional>
-#include <thread>
 #include <vector>
 
 #include "ui/document.hpp"
 #include "ui/lessons/guide.hpp"
 #include "ui/modes/mode.hpp"
+#include "ui/shell/run_exporter.hpp"
+#include "ui/shell/top_bar.hpp"
 
 namespace ringside::ui {
 
@@ -52,13 +52,11 @@ class MainWindow final : public QMainWindow {
   void dropEvent(QDropEvent* event) override;
 
   void declare_modes();
-  void build_top_bar();
+  void fill_top_bar();
   void ask_and_open();
   void set_presenting(bool presenting);
   void arrange();
   void turn_page(bool forward);
-  QMenu* build_menu();
-  void fill_scenarios();
   void show_title();
   void complain(const QString& cause);
   void show_document();
@@ -72,15 +70,12 @@ class MainWindow final : public QMainWindow {
   Document document_;
   std::vector<ModeSlot> modes_;
   Mode* current_ = nullptr;
-  Dropdown* scenarios_ = new Dropdown("Scenario");
-  QButtonGroup* tabs_ = new QButtonGroup(this);
-  QHBoxLayout* controls_ = tight<QHBoxLayout>();
   QStackedWidget* pages_ = new QStackedWidget;
   Banner* notice_ = new Banner;
-  QWidget* top_bar_ = new QWidget;
+  TopBar* top_bar_ = new TopBar;
   Guide* guide_ = new Guide(document_, settings_, [this]() -> Mode& { return *current_; });
   bool presenting_ = false;
-  std::jthread exporter_;
+  RunExporter exporter_{*notice_};
 };
 
 }  // namespace ringside::ui

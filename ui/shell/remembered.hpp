@@ -12,4 +12,7 @@ namespace ringside::ui {
 [[nodiscard]] scenario::Scenario remembered_scenario(const QSettings& settings);
 void remember_scenario(QSettings& settings, const scenario::Scenario& scenario);
 
+/// What is wrong with the settings' file, in a sentence, if anything is.
+[[nodiscard]] QString fault_in(QSettings& settings);
+
 }  // namespace ringside::ui

@@ -196,7 +196,7 @@ class NotifyScene {
     }
     std::vector<ThreadId> waiting;
     for (const scenario::ThreadView& thread : frame_.threads) {
-      if (thread.status.starts_with("waits for dispatch")) waiting.push_back(thread.id);
+      if (thread.waits_for("wake")) waiting.push_back(thread.id);
     }
     if (waiting.empty()) return;
     row.moveTop(area.bottom() + 50);

@@ -101,7 +101,7 @@ QString holdup(const scenario::Frame& frame, const RingPicture& ring) {
     const auto inside = holders_of(frame, "the read lock");
     const bool stuck =
         std::ranges::any_of(inside, [&](auto id) { return frame.thread(id)->frozen; });
-    if (stuck && thread.status.starts_with("waits for the write lock")) {
+    if (stuck && thread.waits_for("read-write lock")) {
       return QString("The writer is blocked: the read lock is held by %1.")
           .arg(thread_names(frame, inside));
     }

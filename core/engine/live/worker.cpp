@@ -5,6 +5,8 @@
 
 #include <ringside/sync/backoff.hpp>
 
+#include "engine/live/start_thread.hpp"
+
 namespace ringside::engine {
 
 namespace {
@@ -29,7 +31,7 @@ Worker::Worker(ThreadId id, Actor& actor, Orders orders, Priority priority,
       on_violation_(std::move(on_violation)),
       orders_(orders),
       random_(static_cast<std::uint_fast32_t>(number(id)) * 7919),
-      thread_([this, priority] { run(priority); }) {}
+      thread_(start_thread([this, priority] { run(priority); })) {}
 
 Worker::~Worker() {
   {

@@ -104,7 +104,7 @@ class Worker final : public Observer {
   double rest_factor_ = 1;
   std::minstd_rand random_;
 
-  std::thread thread_;
+  std::jthread thread_;
 };
 
 }  // namespace ringside::engine

@@ -142,14 +142,27 @@ class Dispatcher {
   /// Becomes the owner and takes a batch, if there is one to take and nobody in the way.
   bool claim(State& state, Turn& turn) {
     if (!state.idle() || state.fifo.empty() || !may_dispatch()) return false;
+    state.fifo.take(turn.batch_limit, prepare_batch(state, turn).items);
+    state.owner = Sync::this_thread();
+    return true;
+  }
+
+  /// Becomes the owner for one event in hand, if no other is ahead of it and nobody in the way.
+  bool claim_for(Item& /*item*/, State& state, Turn& turn) {
+    if (!state.idle() || !state.fifo.empty() || !may_dispatch()) return false;
+    prepare_batch(state, turn);
+    ++state.totals.pushed;
+    state.owner = Sync::this_thread();
+    return true;
+  }
+
+  static Batch& prepare_batch(State& state, Turn& turn) {
     turn.batch = state.spare ? std::move(state.spare) : std::make_unique<Batch>();
     Batch& batch = *turn.batch;
     if (batch.list_version != state.list_version) batch.listeners = state.listeners;
     batch.list_version = state.list_version;
     batch.removals = state.removals;
-    state.fifo.take(turn.batch_limit, batch.items);
-    state.owner = Sync::this_thread();
-    return true;
+    return batch;
   }
 
   bool end_hold(State& state) {

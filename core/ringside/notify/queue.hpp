@@ -76,6 +76,28 @@ class NotifyQueue
     return dispatch_all();
   }
 
+  /// push() and then poll(), but faster: at an idle queue the event need not pass through the FIFO.
+  PushResult announce(Event event) {
+    typename Base::Item item(std::in_place_index<0>, std::move(event));
+    Turn turn{options_.batch_limit};
+    auto locked = lock_.exclusive();
+    State& state = state_.write();
+    const bool has_room = this->has_room(state);
+    if (has_room && !module_lock_.held_here() && self().claim_for(item, state, turn)) {
+      locked.unlock();
+      self().deliver(item, turn);
+      if (self().leave(turn, 1)) self().dispatch(turn);
+      finish(turn, DispatchResult::done);
+    } else {
+      if (has_room) self().append(state, std::get<0>(std::move(item)));
+      // An owner looks at the FIFO again before it leaves, and the end of a hold polls.
+      const bool needs_poll = state.idle();
+      locked.unlock();
+      if (needs_poll) poll();
+    }
+    return has_room ? PushResult::accepted : PushResult::full;
+  }
+
   /// Returns when all that was pushed before the call has been delivered, by whichever thread.
   DispatchResult sync() {
     if (module_lock_.held_here()) return DispatchResult::under_module_lock;

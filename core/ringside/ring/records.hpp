@@ -42,7 +42,9 @@ class CircularBytes {
 
   [[nodiscard]] std::size_t index(Offset offset) const {
     const std::size_t mask = capacity_ - 1;
-    return (capacity_ & mask) == 0 ? number(offset) & mask : number(offset) % capacity_;
+    if ((capacity_ & mask) == 0) [[likely]]
+      return number(offset) & mask;
+    return number(offset) % capacity_;
   }
 
   [[nodiscard]] std::uint8_t& operator[](Offset offset) const { return data_[index(offset)]; }
@@ -55,14 +57,15 @@ class CircularBytes {
             std::as_bytes(std::span(data_, size - before_wrap))};
   }
 
-  /// For a walk that is at `at`, and will go on to `end`: hints at the lines a little way ahead.
+  /// Hints at the few cache lines from `at` on.
   template <void Hint(const void*)>
-  void look_ahead(Offset at, Offset end) const {
-    constexpr std::size_t distance = 1024;
-    constexpr std::size_t lines = 3;
-    if (end - at < distance + lines * cache_line) return;
-    for (std::size_t i = 0; i < lines; ++i) Hint(&(*this)[at + distance + i * cache_line]);
+  void prefetch(Offset at) const {
+    const std::size_t begin = index(at);
+    if (begin + prefetched > capacity_) return;
+#pragma GCC unroll 4
+    for (std::size_t i = 0; i < prefetched; i += cache_line) Hint(data_ + begin + i);
   }
+  static constexpr std::size_t prefetched = 4 * cache_line;
 
   /// Returns the offset after the last byte copied.
   Offset copy_in(Offset to, Bytes bytes) const {  // NOLINT(modernize-use-nodiscard)

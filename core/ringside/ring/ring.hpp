@@ -13,6 +13,7 @@
 /// write() and resize() belong to one thread at a time. Any thread may attach().
 #pragma once
 
+#include <algorithm>
 #include <atomic>
 #include <cstddef>
 #include <cstdint>
@@ -97,6 +98,9 @@ class Ring {
   using Self = MostDerived<Derived, Ring>;
   Self& self() { return static_cast<Self&>(*this); }
 
+  static constexpr std::size_t most_slack = 4096;
+  static constexpr std::size_t look_ahead = 2048;  ///< Bytes that pass while a cache line travels.
+
   auto count_at(Offset at) { return Sync::atomic_byte({"count", number(at)}, bytes_[at]); }
 
   // The writer's steps.
@@ -122,14 +126,18 @@ class Ring {
   bool make_room(std::uint64_t size, std::size_t capacity) {
     if (used() + size <= capacity) return true;
     const Offset goal = writer_.head + (used() + size - capacity);
-    // Freeing a little more than is needed spreads the cost of the CAS over several writes.
-    const Offset enough = goal + (guard_ == Guard::cas ? capacity / 64 : 0);
+    const Offset enough = goal + slack(capacity);
     for (;;) {
       if (guard_ == Guard::cas) clear_head_flags();
       const Offset reached = self().scan(goal, enough);
       if (reached < goal) return false;
       if (self().move_head(reached)) return true;
     }
+  }
+
+  /// Freeing a little more than is needed spreads the cost of the CAS over several writes.
+  [[nodiscard]] std::size_t slack(std::size_t capacity) const {
+    return guard_ == Guard::cas ? std::min(capacity / 64, most_slack) : 0;
   }
 
   /// Waits out a reader that is attaching, and clears DIRTY, so that the next one shows.
@@ -144,12 +152,13 @@ class Ring {
   }
 
   /// How far the head could go: to `goal`, and on towards `enough`, unless a barrier comes first.
-  Offset scan(Offset goal, Offset enough) {
+  [[gnu::noinline]] Offset scan(Offset goal, Offset enough) {
+    const CircularBytes bytes = bytes_;
+    const Offset tail = writer_.tail;
     Offset at = writer_.head;
     while (at < enough && !self().is_barrier(at)) {
-      bytes_.template look_ahead<will_write>(at, enough);
-      const auto record = record_at(bytes_, at, writer_.tail);
-      if (!record || (at >= goal && record->next > enough)) break;
+      const auto record = record_at(bytes, at, tail);
+      if (!record || (record->next > enough && at >= goal)) break;
       at = record->next;
     }
     return at;
@@ -178,6 +187,9 @@ class Ring {
   /// Fills in the length, the payload and a zero RC beyond the tail. Returns where that RC is.
   Offset copy_record(std::uint64_t length, std::span<const Bytes> pieces) {
     Offset at = writer_.tail + 1;
+    // Takes back from the readers' cores the lines that the next scan will walk.
+    if (capacity() >= 16 * look_ahead)
+      bytes_.template prefetch<will_write>(at + slack(capacity()) + look_ahead);
     Sync::writes({"record", number(writer_.tail)}, bytes_.slice(at, record_size(length)));
     varint::encode(length, [&](std::uint8_t byte) { bytes_[std::exchange(at, at + 1)] = byte; });
     for (const Bytes piece : pieces) at = bytes_.copy_in(at, piece);
@@ -280,7 +292,8 @@ class Ring {
   }
 
   std::optional<Record> read_record(Offset at, Offset tail) {
-    bytes_.template look_ahead<will_read>(at, tail);
+    if (tail - at > look_ahead + bytes_.prefetched)
+      bytes_.template prefetch<will_read>(at + look_ahead);
     const auto record = record_at(bytes_, at, tail);
     if (record) Sync::reads({"record", number(at)}, bytes_.slice(at + 1, record->next - at - 1));
     return record;

@@ -2,6 +2,7 @@
 /// window.hpp has the contract.
 #pragma once
 
+#include <algorithm>
 #include <atomic>
 #include <cstddef>
 #include <cstdint>
@@ -72,11 +73,11 @@ class WindowBase {
       const EntryId base = self().base();
       const EntryId lowest = start();
       EntryId end = base + sizes_.special;
-      while (end > lowest && count_of(entry_of(EntryId{number(end) - 1})) == 0) {
+      while (end > lowest && is_empty(entry_of(EntryId{number(end) - 1}))) {
         end = EntryId{number(end) - 1};
       }
       // If the base stood still, no slot that we looked at has passed to a later id.
-      if (self().base() == base) return end;
+      if (self().base() == base) return std::max(end, start());
     }
   }
 
@@ -90,7 +91,9 @@ class WindowBase {
 
   Entry& entry_of(EntryId id) {
     const std::size_t mask = sizes_.special - 1;
-    return entries_[(sizes_.special & mask) == 0 ? number(id) & mask : number(id) % sizes_.special];
+    if ((sizes_.special & mask) == 0) [[likely]]
+      return entries_[number(id) & mask];
+    return entries_[number(id) % sizes_.special];
   }
 
   /// What the sizes count from.
@@ -201,6 +204,13 @@ class WindowBase {
 
   static std::uint64_t count_of(Entry& entry) {
     return entry_word::count(entry.word.load(std::memory_order_relaxed));
+  }
+
+  /// One that is sliding out has a count of 0 already, but is still in use.
+  static bool is_empty(Entry& entry) {
+    // Acquire pairs with unlock_empty(): whoever sees an entry gone sees that start has risen.
+    // Explore cannot see this, as its loads are never stale.
+    return (entry.word.load(std::memory_order_acquire) & ~entry_word::locked) == 0;
   }
 
   static WindowSizes checked(WindowSizes sizes) {

@@ -22,6 +22,12 @@ class WindowScheme1
   using typename Base::Entry;
   using typename Base::Node;
 
+  /// Under the lock, as an entry that is sliding out looks empty before `start` rises.
+  [[nodiscard]] EntryId end() {
+    const auto reading = lock_.shared();
+    return Base::end();
+  }
+
  protected:
   using Base::self;
   using typename Base::Patience;

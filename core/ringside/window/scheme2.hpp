@@ -49,22 +49,34 @@ class WindowScheme2
     EntryId target{};
     do {
       from = start();
-      target = scan(from, patience);
+      target = self().scan(from, patience);
       // Even if they are equal: the scan may have stopped only because start moved under it.
     } while (!self().claim_range(from, target));
     if (target == from) return 0;
+    self().await_turn(from);
     for (EntryId id = from; id < target; id = id + 1) retire(id);
-    self().publish_cleaned(from, target);
+    publish_cleaned(target);
     return target - from;
   }
 
+  /// The first id from `from` on that cannot slide.
   EntryId scan(EntryId from, Patience patience) {
+    // Entries are cleaned in order, so this one pin keeps all the later values alive too.
+    const auto first = this->get(from);
+    if (!first) return from;
+    const EntryId end = last_start() + this->sizes_.special;
     EntryId id = from;
-    while (self().can_slide(id) &&
-           (patience == Patience::wait || this->count_of(this->entry_of(id)) <= 1)) {
-      id = id + 1;
-    }
+    while (id < end && is_ready(id, id == from ? 1 : 0, patience)) id = id + 1;
     return id;
+  }
+
+  bool is_ready(EntryId id, std::uint64_t own_pins, Patience patience) {
+    Entry& entry = this->entry_of(id);
+    this->look_ahead(id);
+    // seq_cst: a set that has returned is seen. Explore cannot see this: no load is stale there.
+    const auto count = entry_word::count(entry.word.load(std::memory_order_seq_cst));
+    if (count == 0 || (patience == Patience::give_up && count > 1 + own_pins)) return false;
+    return this->rules_.can_slide(id, self().newest(entry)->value.get());
   }
 
   /// Whoever moves `start` over a range is the one to clean it.
@@ -72,6 +84,11 @@ class WindowScheme2
     // seq_cst pairs with pin(): we see a reader's pin, or it sees this start.
     // Explore cannot see this, as its loads are never stale.
     return this->start_.compare_exchange_strong(from, target, std::memory_order_seq_cst);
+  }
+
+  /// Movers clean in turn, as `last_start` promises that everything below it is clean.
+  void await_turn(EntryId from) {
+    Sync::wait_until({"turn", number(from)}, [&] { return last_start() == from; });
   }
 
   void retire(EntryId id) {
@@ -85,9 +102,7 @@ class WindowScheme2
     self().unlock_empty(entry);
   }
 
-  /// Movers publish in turn, as `last_start` promises that everything below it is clean.
-  void publish_cleaned(EntryId from, EntryId target) {
-    Sync::wait_until({"turn", number(from)}, [&] { return last_start() == from; });
+  void publish_cleaned(EntryId target) {
     // Pairs with last_start(). Explore cannot see this, as the entry's lock orders them too.
     last_start_.store(target, std::memory_order_seq_cst);
   }

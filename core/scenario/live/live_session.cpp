@@ -1,8 +1,6 @@
 #include "scenario/live/live_session.hpp"
 
-#include <fmt/format.h>
-
-#include <system_error>
+#include "engine/live/start_thread.hpp"
 
 namespace ringside::scenario {
 
@@ -14,8 +12,7 @@ constexpr std::uint64_t most_frames_in_flight = 2;
 }  // namespace
 
 LiveSession::LiveSession(Listener<LiveNews>& listener, std::function<void()> wake)
-    : news_({}, {std::this_thread::get_id(), std::move(wake)}),
-      conductor_([this](const std::stop_token& stop) { conduct(stop); }) {
+    : news_({}, {std::this_thread::get_id(), std::move(wake)}) {
   news_.add_listener(listener);
 }
 
@@ -23,6 +20,13 @@ LiveSession::~LiveSession() = default;
 
 std::uint64_t LiveSession::start(Scenario scenario, Pace pace) {
   const std::uint64_t number = ++last_run_;
+  try {
+    if (!conductor_.joinable())
+      conductor_ = engine::start_thread([this](const std::stop_token& stop) { conduct(stop); });
+  } catch (const engine::NoThread& error) {
+    news_.push(RunFailure{number, error.what()});
+    return number;
+  }
   post([this, number, pace, scenario = std::move(scenario)] {
     run_.reset();
     run_number_ = number;
@@ -79,8 +83,8 @@ void LiveSession::guarded(const std::function<void()>& action) {
     return action();
   } catch (const std::bad_alloc&) {
     cause = "there is not enough memory for this scenario";
-  } catch (const std::system_error& error) {
-    cause = fmt::format("a thread could not be started: {}", error.code().message());
+  } catch (const engine::NoThread& error) {
+    cause = error.what();
   }
   run_.reset();
   news_.push(RunFailure{run_number_, cause});

@@ -1,6 +1,7 @@
 #include <ringside/notify/queue.hpp>
 #include <thread>
 
+#include "engine/live/start_thread.hpp"
 #include "scenario/log/log_structure.hpp"
 #include "scenario/ring/ring_workload.hpp"
 #include "scenario/scenario.hpp"
@@ -19,7 +20,8 @@ class Pipeline final : public Table, private Listener<std::uint64_t> {
       : Table(window), channel_(ring, guard) {
     queue_.add_listener(*this);
     for (std::size_t i = 0; i < ring.readers; ++i) {
-      readers_.emplace_back([this, i](const std::stop_token& stop) { follow(i, stop); });
+      readers_.push_back(
+          engine::start_thread([this, i](const std::stop_token& stop) { follow(i, stop); }));
     }
   }
 

@@ -58,7 +58,7 @@ class Sweep {
   Sweep(const Scenario& base, std::vector<Axis> axes, Effort effort);
 
   /// Runs the next trial. It goes round all the points before it repeats one, so that a slow spell
-  /// of the machine falls on them alike. Throws WrongResult or std::system_error.
+  /// of the machine falls on them alike. Throws WrongResult or engine::NoThread.
   void advance();
   [[nodiscard]] std::size_t trials_done() const { return done_; }
   [[nodiscard]] std::size_t trials() const {

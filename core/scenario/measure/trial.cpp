@@ -4,6 +4,8 @@
 #include <ringside/sync/backoff.hpp>
 #include <thread>
 
+#include "engine/live/start_thread.hpp"
+
 namespace ringside::scenario {
 
 namespace {
@@ -30,10 +32,10 @@ Timing run_trial(const std::vector<Runner>& runners, std::chrono::nanoseconds du
   };
   try {
     for (std::size_t i = 0; i < runners.size(); ++i) {
-      threads.emplace_back([&, i] {
+      threads.push_back(engine::start_thread([&, i] {
         signal.wait(Signal::wait);
         if (signal == Signal::go) runners[i](laps[i]);
-      });
+      }));
     }
   } catch (...) {
     announce(Signal::give_up);

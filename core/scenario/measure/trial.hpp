@@ -73,7 +73,7 @@ class alignas(cache_line) Lap {
 using Runner = std::function<void(Lap&)>;
 
 /// Starts a thread for each runner, all at once, and tells them when the time is up. The clock
-/// stops when all have returned. Throws std::system_error if a thread cannot be started.
+/// stops when all have returned. Throws engine::NoThread.
 [[nodiscard]] Timing run_trial(const std::vector<Runner>& runners,
                                std::chrono::nanoseconds duration);
 

@@ -28,11 +28,16 @@ class CheckedQueue : public FlawedQueue<Announcement, Sync, CheckedQueue<Sync>> 
 
   template <class From>
   void append(State& state, From&& item) {
-    Announcement event = item;
-    event.serial = state.totals.pushed + 1;
-    event.producer = engine::observer().id();
-    Base::append(state, event);
-    pushed_.set(event.serial);
+    Base::append(state, stamped(item, state.totals.pushed + 1));
+  }
+
+  bool claim_for(Item& item, State& state, Turn& turn) {
+    if (!Base::claim_for(item, state, turn)) return false;
+    auto& event = std::get<0>(item);
+    event = stamped(event, state.totals.pushed);
+    batch_end_.store(event.serial, std::memory_order_relaxed);
+    delivering_.set(event);
+    return true;
   }
 
   bool claim(State& state, Turn& turn) {
@@ -92,6 +97,13 @@ class CheckedQueue : public FlawedQueue<Announcement, Sync, CheckedQueue<Sync>> 
  private:
   static std::size_t bound(std::size_t limit) {
     return limit == 0 ? NotifyOptions::unbounded : limit;
+  }
+
+  Announcement stamped(Announcement event, std::uint64_t serial) {
+    event.serial = serial;
+    event.producer = engine::observer().id();
+    pushed_.set(serial);
+    return event;
   }
 
   /// These steps also leave a listener's error in the turn.

@@ -53,8 +53,10 @@ struct Digester<State> {
                  listeners, list_version, removals] = state;
     std::uint64_t sum = digest(reserved, totals.pushed, totals.delivered, owner, holder,
                                wake_outstanding, anyone_waiting, removals);
-    for (const auto& item : fifo.items())
-      sum = digest(sum, std::get<0>(item).state, std::get<0>(item).serial);
+    for (const auto& item : fifo.items()) {
+      const scenario::Announcement* event = std::get_if<0>(&item);
+      sum = event == nullptr ? digest(sum) : digest(sum, event->state, event->serial);
+    }
     for (const auto& listener : listeners) sum = digest(sum, listener);
     return sum;
   }

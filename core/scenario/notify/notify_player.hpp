@@ -9,6 +9,7 @@ namespace ringside::scenario {
 enum class NotifyVerb : std::uint8_t {
   change,
   push,
+  announce,
   poll,
   sync,
   hold,
@@ -75,6 +76,7 @@ class NotifyPlayer final : public Player {
     switch (static_cast<NotifyVerb>(operation.verb)) {
       case NotifyVerb::change: change(); return;
       case NotifyVerb::push: return push();
+      case NotifyVerb::announce: return announce();
       case NotifyVerb::poll: polls(); return report("polls", queue.poll());
       case NotifyVerb::sync: return sync();
       case NotifyVerb::hold: return hold();
@@ -138,6 +140,13 @@ class NotifyPlayer final : public Player {
     }
     owes_a_poll = owes_a_poll || callback_depth_ == 0;
     engine::note(Tone::plain, "pushes an event");
+  }
+
+  void announce() {
+    polls();
+    const bool accepted = world_.queue().announce({}) == PushResult::accepted;
+    engine::note(accepted ? Tone::plain : Tone::trouble, "{}",
+                 accepted ? "announces an event" : "cannot announce: the queue is full");
   }
 
   void sync() {

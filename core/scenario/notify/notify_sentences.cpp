@@ -14,7 +14,8 @@ namespace {
 
 /// The work under the queue's lock is no step of its own, so the lock's sentence tells of it.
 std::string about_locked_step(const Access& step) {
-  static constexpr std::array<std::pair<std::string_view, std::string_view>, 15> purposes{{
+  static constexpr std::array<std::pair<std::string_view, std::string_view>, 16> purposes{{
+      {"announce", "to announce its event"},
       {"enqueue", "to push its event"},
       {"reserve", "to reserve room for its event"},
       {"dispatch", "to become the owner, if there is none"},

@@ -57,6 +57,7 @@ std::vector<OperationForm> notify_operations() {
   return {
       {NotifyVerb::change, "change", "Changes the state and announces it, by the strategy."},
       {NotifyVerb::push, "push", "Adds an event, and does not dispatch."},
+      {NotifyVerb::announce, "announce", "Pushes and polls in one."},
       {NotifyVerb::poll, "poll", "Dispatches, unless another thread is."},
       {NotifyVerb::sync, "sync", "Returns when all that was pushed is delivered."},
       {NotifyVerb::hold, "hold", "Stops dispatch."},
@@ -75,17 +76,8 @@ std::vector<OperationForm> notify_operations() {
   };
 }
 
-Flaw flaw(NotifyFlaw code, std::string_view id, SourceFunction right, std::string_view wrong,
-          std::string_view wrong_step, std::string_view outcome) {
-  return {static_cast<int>(code),
-          id,
-          wrong_step,
-          outcome,
-          right,
-          {"core/scenario/notify/notify_flaws.hpp", wrong}};
-}
-
 std::vector<Flaw> notify_flaws() {
+  constexpr FlawsIn flaw{"core/scenario/notify/notify_flaws.hpp"};
   constexpr std::string_view queue = "core/ringside/notify/queue.hpp";
   constexpr std::string_view dispatcher = "core/ringside/notify/dispatcher.hpp";
   return {

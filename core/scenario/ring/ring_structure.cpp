@@ -94,43 +94,35 @@ std::vector<OperationForm> ring_operations() {
   };
 }
 
-Flaw flaw(RingFlaw code, std::string_view id, std::string_view right, std::string_view wrong,
-          std::string_view wrong_step, std::string_view outcome) {
-  return {static_cast<int>(code),
-          id,
-          wrong_step,
-          outcome,
-          {"core/ringside/ring/ring.hpp", right},
-          {"core/scenario/ring/ring_flaws.hpp", wrong}};
-}
-
 std::vector<Flaw> ring_flaws() {
+  constexpr FlawsIn flaw{"core/scenario/ring/ring_flaws.hpp"};
+  constexpr std::string_view ring = "core/ringside/ring/ring.hpp";
   return {
-      flaw(RingFlaw::plain_count, "ring-plain-count", "raise_count", "plain_count",
+      flaw(RingFlaw::plain_count, "ring-plain-count", {ring, "raise_count"}, "plain_count",
            "A reader count is raised by a load and a store.",
            "Two readers count as one, and the writer recycles under a reader."),
-      flaw(RingFlaw::release_first, "ring-release-first", "move_barrier", "release_first",
+      flaw(RingFlaw::release_first, "ring-release-first", {ring, "move_barrier"}, "release_first",
            "A reader lowers its old count before it raises the new one.",
            "Under the cas guard there is, for a moment, no barrier."),
-      flaw(RingFlaw::bare_attach, "ring-bare-attach", "freeze_head", "bare_attach",
+      flaw(RingFlaw::bare_attach, "ring-bare-attach", {ring, "freeze_head"}, "bare_attach",
            "Attach reads the head and raises that byte, with no flags.",
            "Under the cas guard it raises a byte that has become payload."),
-      flaw(RingFlaw::no_dirty, "ring-no-dirty", "freeze_head", "no_dirty",
+      flaw(RingFlaw::no_dirty, "ring-no-dirty", {ring, "freeze_head"}, "no_dirty",
            "Attach sets BUSY but not DIRTY.",
            "Under the cas guard the writer's stale scan passes its CAS."),
-      flaw(RingFlaw::lost_wakeup, "ring-lost-wakeup", "sleep_at", "lost_wakeup",
+      flaw(RingFlaw::lost_wakeup, "ring-lost-wakeup", {ring, "sleep_at"}, "lost_wakeup",
            "A reader joins the waiters and sleeps without looking at the tail again.",
            "It sleeps with a message waiting."),
-      flaw(RingFlaw::evict_then_drop, "ring-evict-then-drop", "scan", "evict_then_drop",
+      flaw(RingFlaw::evict_then_drop, "ring-evict-then-drop", {ring, "scan"}, "evict_then_drop",
            "The writer deletes records as it scans.",
            "History is lost, and the message is dropped all the same."),
-      flaw(RingFlaw::stale_offset, "ring-stale-offset", "find_saved", "stale_offset",
+      flaw(RingFlaw::stale_offset, "ring-stale-offset", {ring, "find_saved"}, "stale_offset",
            "A saved offset is not checked against the head.",
            "The reader resumes in the middle of a newer record."),
-      flaw(RingFlaw::count_overflow, "ring-count-overflow", "take_place", "count_overflow",
+      flaw(RingFlaw::count_overflow, "ring-count-overflow", {ring, "take_place"}, "count_overflow",
            "There is no limit on readers.",
            "The 256th wraps the count to 0, and the barrier is gone."),
-      flaw(RingFlaw::relaxed_tail, "ring-relaxed-tail", "publish", "relaxed_tail",
+      flaw(RingFlaw::relaxed_tail, "ring-relaxed-tail", {ring, "publish"}, "relaxed_tail",
            "The tail is published with a relaxed store.",
            "Reading the payload races with writing it."),
   };

@@ -18,20 +18,26 @@ struct RingLoad {
   Idling idling{};
 };
 
-/// Reads every byte.
+/// Reads every byte, and some twice. A loop that ended with the message would be mispredicted each
+/// time, and that would cost more than the structure that is being timed.
 [[nodiscard]] inline std::uint64_t checksum(Bytes bytes) {
   using Block [[gnu::vector_size(16)]] = std::uint64_t;
-  Block sum{bytes.size(), 0};
-  const auto add_block = [&](std::size_t at) {
+  constexpr std::size_t blocks_at_once = 16;
+  const auto block_at = [&](std::size_t at) {
     Block block;
     std::memcpy(&block, bytes.data() + at, sizeof block);
-    sum += block;
+    return block;
   };
+  Block sum{bytes.size(), 0};
   if (bytes.size() < sizeof(Block)) {
     for (const std::byte byte : bytes) sum[1] = sum[1] * 257 + std::to_integer<std::uint64_t>(byte);
-  } else {
-    for (std::size_t at = 0; at + sizeof(Block) < bytes.size(); at += sizeof(Block)) add_block(at);
-    add_block(bytes.size() - sizeof(Block));
+    return sum[0] + sum[1];
+  }
+  const std::size_t last = bytes.size() - sizeof(Block);
+  for (std::size_t from = 0; from < bytes.size(); from += blocks_at_once * sizeof(Block)) {
+#pragma GCC unroll 16
+    for (std::size_t i = 0; i < blocks_at_once; ++i)
+      sum += block_at(std::min(from + i * sizeof(Block), last));
   }
   return sum[0] + sum[1];
 }

@@ -90,6 +90,11 @@ class CheckedWindow
     return engine::by_result([&] { return Base::can_slide(id); });
   }
 
+  template <class Patience>
+  EntryId scan(EntryId from, Patience patience) {
+    return engine::by_result([&] { return Base::scan(from, patience); });
+  }
+
   bool pin(Entry& entry) {
     const bool pinned = engine::by_result([&] { return Base::pin(entry); });
     if (pinned) world_.player().pins.push_back(slot_of(entry));

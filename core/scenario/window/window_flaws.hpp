@@ -72,9 +72,8 @@ class FlawedWindow : public Scheme {
     constexpr bool has_last_start = requires(Scheme window) { window.last_start(); };
     return has_last_start && has(WindowFlaw::get_ahead) ? get_ahead(id) : Scheme::may_get(id);
   }
-  void publish_cleaned(EntryId from, EntryId target) {
-    has(WindowFlaw::unordered_publish) ? unordered_publish(target)
-                                       : Scheme::publish_cleaned(from, target);
+  void await_turn(EntryId from) {
+    has(WindowFlaw::unordered_publish) ? unordered_publish() : Scheme::await_turn(from);
   }
   void leave_behind(Entry& entry, EntryId id) {
     has(WindowFlaw::null_first) ? null_first(entry, id) : Scheme::leave_behind(entry, id);
@@ -148,9 +147,8 @@ class FlawedWindow : public Scheme {
     return id >= lowest && id - lowest < this->sizes_.special;
   }
 
-  void unordered_publish(EntryId target) {
-    // This also vouches for the range of an earlier mover, which may still be cleaning.
-    this->last_start_.store(target, std::memory_order_seq_cst);
+  void unordered_publish() {
+    // Our store to last_start will also vouch for an earlier mover, which may still be cleaning.
   }
 
   void null_first(Entry& entry, EntryId id) {

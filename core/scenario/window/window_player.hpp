@@ -9,7 +9,16 @@
 
 namespace ringside::scenario {
 
-enum class WindowVerb : std::uint8_t { set, set_pending, set_special, get, revert, move, try_move };
+enum class WindowVerb : std::uint8_t {
+  set,
+  set_pending,
+  set_special,
+  get,
+  revert,
+  move,
+  try_move,
+  end
+};
 
 struct WindowCounts {
   std::uint64_t accepted = 0;
@@ -129,6 +138,9 @@ class WindowPlayer final : public Player {
         if (held_.back().handle.result() == GetResult::found)
           engine::note(Tone::plain, "reverts {}", number(held_.back().id));
         held_.pop_back();
+        break;
+      case WindowVerb::end:
+        engine::note(Tone::plain, "finds that end is {}", number(world_.window().end()));
         break;
       case WindowVerb::move: move(world_.window().move_forward()); break;
       case WindowVerb::try_move: move(world_.window().try_move_forward()); break;

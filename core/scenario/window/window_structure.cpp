@@ -81,20 +81,12 @@ std::vector<OperationForm> window_operations() {
       {WindowVerb::revert, "revert", "Uses the value of its last get, and gives it back."},
       {WindowVerb::move, "move", "Slides out what it can, waiting for readers."},
       {WindowVerb::try_move, "try_move", "Slides out what it can, stopping at a held entry."},
+      {WindowVerb::end, "end", "Looks for one past the highest id that is set."},
   };
 }
 
-Flaw flaw(WindowFlaw code, std::string_view id, SourceFunction right, std::string_view wrong,
-          std::string_view wrong_step, std::string_view outcome) {
-  return {static_cast<int>(code),
-          id,
-          wrong_step,
-          outcome,
-          right,
-          {"core/scenario/window/window_flaws.hpp", wrong}};
-}
-
 std::vector<Flaw> window_flaws() {
+  constexpr FlawsIn flaw{"core/scenario/window/window_flaws.hpp"};
   constexpr std::string_view base = "core/ringside/window/base.hpp";
   constexpr std::string_view states = "core/ringside/window/entry_states.hpp";
   constexpr std::string_view scheme2 = "core/ringside/window/scheme2.hpp";
@@ -129,7 +121,7 @@ std::vector<Flaw> window_flaws() {
       flaw(WindowFlaw::get_ahead, "window-get-ahead", {scheme2, "in_range"}, "get_ahead",
            "Get bounds ids by start, and not by last_start.",
            "In scheme 2 it returns the value of the id one lap earlier."),
-      flaw(WindowFlaw::unordered_publish, "window-unordered-publish", {scheme2, "publish_cleaned"},
+      flaw(WindowFlaw::unordered_publish, "window-unordered-publish", {scheme2, "await_turn"},
            "unordered_publish", "A mover stores last_start without waiting its turn.",
            "In scheme 2 a slot is reused before it is cleaned."),
       flaw(WindowFlaw::null_first, "window-null-first", {scheme3, "leave_behind"}, "null_first",

@@ -1,0 +1,175 @@
+/// The window when the machine, or its user, is not as one would wish.
+
+#include <pthread.h>
+#include <unistd.h>
+
+#include <QAccessible>
+#include <QMessageBox>
+#include <QScopeGuard>
+#include <QTabWidget>
+#include <QTimer>
+#include <fstream>
+
+#include "tests/support/test.hpp"
+#include "tests/ui/desk.hpp"
+
+namespace ringside::test {
+
+class HardshipTest : public QObject {
+  Q_OBJECT
+
+  /// No thread can have a stack this large.
+  [[nodiscard]] static auto refuse_threads() {
+    const auto set_stack = [](std::size_t size) {
+      pthread_attr_t attributes;
+      pthread_attr_init(&attributes);
+      pthread_attr_setstacksize(&attributes, size);
+      pthread_setattr_default_np(&attributes);
+    };
+    set_stack(std::size_t{1} << 60);
+    return qScopeGuard([set_stack] { set_stack(8 << 20); });
+  }
+
+  /// Closes the window, and gives this answer if it asks. Returns whether it did ask.
+  static bool asks_on_closing(Desk& desk, QMessageBox::StandardButton answer) {
+    bool asked = false;
+    QTimer timer;
+    connect(&timer, &QTimer::timeout, [&] {
+      if (auto* box = qobject_cast<QMessageBox*>(QApplication::activeModalWidget())) {
+        asked = true;
+        box->button(answer)->click();
+      }
+    });
+    timer.start(1);
+    desk.window.close();
+    return asked;
+  }
+
+  static std::int64_t resident_bytes() {
+    std::int64_t pages = 0;
+    std::ifstream("/proc/self/statm") >> pages >> pages;
+    return pages * sysconf(_SC_PAGESIZE);
+  }
+
+  static bool can_be_reached(const QWidget& control) {
+    const auto* button = qobject_cast<const QAbstractButton*>(&control);
+    const bool arrows_reach_it = button != nullptr && button->group() != nullptr;
+    return (control.focusPolicy() & Qt::TabFocus) != 0 || arrows_reach_it;
+  }
+
+ private Q_SLOTS:
+  void each_mode_says_that_a_thread_cannot_start_and_works_when_one_can() {
+    Desk desk("ring-lost-wakeup");
+    {
+      const auto refusal = refuse_threads();
+      for (const QString mode : {"Live", "Explore", "Measure"}) {
+        if (mode == "Measure") desk.window.open("ring");
+        desk.click(mode);
+        if (mode == "Measure") desk.click("Start");
+        QTRY_VERIFY2(desk.banner().contains("thread could not be started"), qPrintable(mode));
+      }
+      desk.window.export_run(desk.folder.filePath("run.gif"));
+      QVERIFY(desk.window.notice().text().contains("thread could not be started"));
+    }
+    desk.click("Live");
+    QVERIFY(desk.until([](const auto& frame) { return frame.counter("written") > 0; }));
+  }
+
+  void closing_asks_about_a_script_that_is_half_typed() {
+    Desk desk("ring-lost-wakeup");
+    desk.find<QTabWidget>([](const auto& tabs) { return tabs.tabText(1) == "Scripts"; })
+        .setCurrentIndex(1);
+    QTest::keyClicks(&desk.named<QLineEdit>("Script: writer"), "wri");
+    QVERIFY(asks_on_closing(desk, QMessageBox::Cancel));
+    QVERIFY(desk.window.isVisible());
+    QVERIFY(!desk.window.save(desk.folder.filePath("a.toml")));
+    QVERIFY(desk.window.notice().text().contains("has a mistake"));
+
+    desk.type("Script: writer", "write 1");
+    QVERIFY(!desk.window.save(desk.folder.filePath("no/such.toml")));
+    QVERIFY(asks_on_closing(desk, QMessageBox::Cancel));
+    QVERIFY(desk.window.save(desk.folder.filePath("a.toml")));
+    QVERIFY(!asks_on_closing(desk, QMessageBox::Cancel));
+  }
+
+  void settings_that_are_old_damaged_or_unwritable_do_not_stop_it_data() {
+    QTest::addColumn<QByteArray>("text");
+    QTest::addColumn<QString>("structure");
+    QTest::addColumn<QString>("notice");
+    QFile old(TESTS_DIR "/formats/1-settings.ini");
+    QVERIFY(old.open(QIODevice::ReadOnly));
+    QTest::newRow("format 1") << old.readAll() << "window"
+                              << "";
+    QTest::newRow("not settings") << QByteArray("[\xff\nno equals sign") << "ring"
+                                  << "damaged";
+    QTest::newRow("bad values") << QByteArray("speed=1e99\ngeometry=x\nscenario=[[") << "ring"
+                                << "damaged";
+    QTest::newRow("unwritable") << QByteArray() << "ring"
+                                << "cannot be saved";
+  }
+  void settings_that_are_old_damaged_or_unwritable_do_not_stop_it() {
+    QFETCH(QByteArray, text);
+    QFETCH(QString, structure);
+    QFETCH(QString, notice);
+    const QTemporaryDir folder;
+    QFile file(folder.filePath("settings.ini"));
+    QVERIFY(file.open(QIODevice::WriteOnly) && file.write(text) == text.size() && file.flush());
+    // Even root cannot make a file inside another.
+    QSettings settings(file.fileName() + (text.isEmpty() ? "/inside.ini" : ""),
+                       QSettings::IniFormat);
+    ui::MainWindow window(settings, {});
+    QCOMPARE(QString::fromUtf8(window.document().scenario().structure->name.data()), structure);
+    QCOMPARE(window.notice().text().isEmpty(), notice.isEmpty());
+    QVERIFY2(window.notice().text().contains(notice), qPrintable(window.notice().text()));
+  }
+
+  void every_control_has_a_name_and_can_be_reached_by_keyboard() {
+    QStringList faults;
+    for (const char* scenario : {"log", "notify-leave-early"}) {
+      Desk desk(scenario);
+      for (const char* mode : {"Live", "Step", "Explore", "Measure", "Lessons", "File"})
+        desk.window.switch_to(mode);
+      for (QWidget* each : desk.window.findChildren<QWidget*>()) {
+        const bool is_control =
+            std::ranges::any_of(std::array{"QAbstractButton", "QComboBox", "QLineEdit", "QSlider",
+                                           "QAbstractSpinBox", "QAbstractItemView"},
+                                [each](const char* kind) { return each->inherits(kind); });
+        const QWidget& parent = *each->parentWidget();
+        const bool is_a_part = parent.inherits("QAbstractSpinBox") || parent.inherits("QTabBar") ||
+                               parent.inherits("QAbstractItemView") ||
+                               each->window() != &desk.window;
+        if (!is_control || is_a_part) continue;
+        const QString name = QAccessible::queryAccessibleInterface(each)->text(QAccessible::Name);
+        const QString which =
+            QString("%1 '%2' in a %3")
+                .arg(each->metaObject()->className(), name, parent.metaObject()->className());
+        if (!name.contains(QRegularExpression("\\w"))) faults << which + " has no name";
+        if (!can_be_reached(*each)) faults << which + " takes no focus";
+      }
+    }
+    faults.removeDuplicates();
+    QVERIFY2(faults.isEmpty(), qPrintable(faults.join('\n')));
+  }
+
+  void memory_stays_flat_over_half_an_hour_of_live() {
+    if (!is_soak()) QSKIP("./run soak runs this");
+    Desk desk("log");
+    auto& speed = desk.named<QSlider>("speed");
+    std::vector<std::int64_t> sizes;
+    for (int minute = 0; minute < 30; ++minute) {
+      speed.setValue(minute % 2 == 0 ? speed.maximum() : speed.maximum() / 2);
+      QTest::qWait(60'000);
+      sizes.push_back(resident_bytes());
+      qInfo("after %d minutes: %.1f MB", minute + 1, static_cast<double>(sizes.back()) / 1e6);
+    }
+    QVERIFY(!desk.window.mode().frame()->violation);
+    QVERIFY(desk.window.mode().frame()->counter("committed") > 0);
+    QVERIFY(sizes.back() < sizes[4] + (4 << 20));
+  }
+};
+
+const bool hardship_test = enrol<HardshipTest>("hardship_test");
+
+}  // namespace ringside::test
+
+#include "hardship_test.moc"

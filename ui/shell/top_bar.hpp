@@ -1,0 +1,38 @@
+#pragma once
+
+#include <QButtonGroup>
+#include <QMenu>
+
+#include "ui/panels/card.hpp"
+
+namespace ringside::ui {
+
+/// The scenario, a tab for each mode, that mode's controls, and the menu.
+class TopBar final : public QWidget {
+  Q_OBJECT
+
+ public:
+  TopBar();
+
+  /// With no key, the tab stays hidden until it is first selected.
+  void add_tab(const QString& name, const QKeySequence& key);
+  void select_tab(const QString& name);
+  void add_controls(QWidget* controls) { controls_->addWidget(controls); }
+  void show_title(const QString& title, const QString& description);
+  [[nodiscard]] QMenu& menu() const { return *menu_; }
+
+ Q_SIGNALS:
+  void wants_scenario(const QString& name);
+  void wants_mode(const QString& name);
+
+ private:
+  void fill_scenarios();
+
+  Dropdown* scenarios_ = new Dropdown("Scenario");
+  QButtonGroup* tabs_ = new QButtonGroup(this);
+  QHBoxLayout* tab_row_ = tight<QHBoxLayout>();
+  QHBoxLayout* controls_ = tight<QHBoxLayout>();
+  QMenu* menu_ = new QMenu(this);
+};
+
+}  // namespace ringside::ui
