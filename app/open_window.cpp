@@ -8,6 +8,7 @@
 #include "haproxy/ring_file.hpp"
 #include "scenario/bad_input.hpp"
 #include "ui/shell/main_window.hpp"
+#include "ui/shell/painting_threads.hpp"
 #include "ui/theme/icon.hpp"
 
 namespace ringside::app {
@@ -40,6 +41,7 @@ Exit open_window(const Arguments& arguments) {
         arguments.scenario.empty() ? scenario::built_in_names().front() : arguments.scenario,
         arguments.overrides);
   }
+  ui::secure_painting_threads();
   std::string name = "ringside";
   std::array argv{name.data()};
   int argc = 1;

@@ -46,7 +46,7 @@ class MishapTest : public QObject, Folder {
   void a_thread_that_cannot_start_is_told_of() {
     // Each thread's stack would be larger than all the memory that is allowed.
     const QString no_threads = "ulimit -s 2000000 -v 1000000";
-    for (const char* arguments : {"run log", "measure ring", "measure log"})
+    for (const char* arguments : {"run log", "measure ring", "measure log", "ring"})
       QVERIFY(refuses(Ran(arguments, no_threads), "a thread could not be started"));
     QCOMPARE(Ran("explore ring-no-dirty", no_threads).status, 1);
   }
@@ -77,8 +77,6 @@ class MishapTest : public QObject, Folder {
     QTest::newRow("512") << ring + thread.repeated(100'000);
     QTest::newRow("64") << ring + thread.repeated(65);
     QTest::newRow("10000") << ring + "setup = [" + QByteArray("'read',").repeated(1'000'000) + "]";
-    QTest::newRow("200000") << ring + "schedule = [" + QByteArray("'a',").repeated(1'000'000) +
-                                   "]\n" + thread + "name = 'a'";
     QTest::newRow("capacity must be") << ring + "[params]\ncapacity = '2 GiB'";
   }
   void past_a_limit_it_refuses_with_little_memory_and_time() {

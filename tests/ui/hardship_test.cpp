@@ -12,6 +12,7 @@
 
 #include "tests/support/test.hpp"
 #include "tests/ui/desk.hpp"
+#include "ui/shell/painting_threads.hpp"
 
 namespace ringside::test {
 
@@ -59,6 +60,7 @@ class HardshipTest : public QObject {
 
  private Q_SLOTS:
   void each_mode_says_that_a_thread_cannot_start_and_works_when_one_can() {
+    ui::secure_painting_threads();
     Desk desk("ring-lost-wakeup");
     {
       const auto refusal = refuse_threads();

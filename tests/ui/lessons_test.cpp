@@ -46,10 +46,8 @@ struct Student : Desk {
     const auto thread = static_cast<std::size_t>(
         std::ranges::find(threads, move.text, &scenario::ThreadGroup::name) - threads.begin());
     const auto has_said = [&] {
-      return window.mode()
-                 .frame()
-                 ->last_step.value_or(scenario::StepView{})
-                 .sentence.find(move.value) != std::string::npos;
+      const auto step = window.mode().frame()->last_step.value_or(scenario::StepView{});
+      return scenario::normalised(step.sentence).find(move.value) != std::string::npos;
     };
     switch (move.kind) {
       case Move::Kind::step:
