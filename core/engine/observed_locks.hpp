@@ -67,20 +67,24 @@ class ObservedLock {
         return lock.is_shareable();
       }
     }
-    bool attempt() override {
-      if constexpr (!can_share) {
-        return lock.is_free() && lock.try_lock();
-      } else {
-        return Take == Action::lock ? lock.try_lock() : lock.try_lock_shared();
-      }
-    }
+    bool attempt() override { return (can_share || ready()) && try_take<Take>(lock); }
     Lock& lock;
   };
 
   template <Action Take>
-  void take(Where where) {
-    if (watched() || !Turn<Take>(lock_).attempt()) take_watched<Take>(where);
-    observer().took({this, label_, Take == Action::lock_shared});
+  static bool try_take(Lock& lock) {
+    if constexpr (Take == Action::lock) {
+      return lock.try_lock();
+    } else {
+      return lock.try_lock_shared();
+    }
+  }
+
+  template <Action Take>
+  [[gnu::always_inline]] void take(Where where) {
+    if (watched() || !try_take<Take>(lock_)) [[unlikely]]
+      take_watched<Take>(where);
+    observer().took(this, label_, Take == Action::lock_shared);
   }
 
   template <Action Take>
@@ -93,7 +97,7 @@ class ObservedLock {
   }
 
   template <Action Take>
-  void give_up(Where where) {
+  [[gnu::always_inline]] void give_up(Where where) {
     if (watched()) return give_up_watched<Take>(where);
     open<Take>();
     observer().freed(this);

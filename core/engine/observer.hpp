@@ -38,7 +38,7 @@ enum class Tone : std::uint8_t { plain, trouble };
 
 struct HeldLock {
   const void* lock;
-  Label label;
+  const Label* label;
   bool shared;
 };
 
@@ -71,16 +71,21 @@ class Observer {
   [[nodiscard]] bool in_condition() const { return in_condition_; }
 
   [[nodiscard]] bool holds(const void* lock) const {
-    return std::ranges::find(held(), lock, &HeldLock::lock) != held().end();
+    for (std::size_t i = 0; i < lock_count_; ++i) {
+      if (locks_[i].lock == lock) return true;
+    }
+    return false;
   }
   [[nodiscard]] std::span<const HeldLock> held() const {
     return std::span(locks_).first(lock_count_);
   }
-  void took(HeldLock lock) { locks_.at(lock_count_++) = lock; }
+  void took(const void* lock, const Label& label, bool shared) {
+    locks_.at(lock_count_++) = {lock, &label, shared};
+  }
   void freed(const void* lock) {
-    const auto slots = std::span(locks_).first(lock_count_);
-    *std::ranges::find(slots, lock, &HeldLock::lock) = slots.back();
-    --lock_count_;
+    const HeldLock& last = locks_[--lock_count_];
+    if (last.lock != lock) [[unlikely]]
+      *std::ranges::find(locks_, lock, &HeldLock::lock) = last;
   }
 
   /// For the search: a digest of what the thread has learnt in its present operation.

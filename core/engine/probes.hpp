@@ -22,10 +22,12 @@ inline void act(Label label, std::source_location where = std::source_location::
   if (watched()) step({.action = Action::act, .label = label, .where = where});
 }
 
+[[gnu::cold]] void tell(Tone tone, fmt::string_view format, fmt::format_args args);
+
 /// An entry for the event list. At full speed it costs one branch, and is left out.
 template <class... Args>
 void note(Tone tone, fmt::format_string<const Args&...> format, const Args&... args) {
-  if (watched()) observer().note(tone, fmt::vformat(format, fmt::make_format_args(args...)));
+  if (watched()) tell(tone, format, fmt::make_format_args(args...));
 }
 
 /// Stops the run. It returns only once the run is abandoned, and what follows must be harmless.

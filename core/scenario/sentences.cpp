@@ -79,7 +79,7 @@ ThreadView Narrator::thread(const engine::ThreadReport& report, std::string_view
   view.state = report.state;
   view.operations = report.operations;
   for (const auto& lock : report.held)
-    view.locks.push_back(lock_name(lock.label.name, lock.shared));
+    view.locks.push_back(lock_name(lock.label->name, lock.shared));
   if (report.state == State::done || !report.next) {
     view.status = report.state == State::done ? "has finished" : "between operations";
     return view;

@@ -20,7 +20,7 @@ class FlawPanel final : public QWidget {
   Document& document_;
   const scenario::Flaw* flaw_ = nullptr;
   QLabel* summary_ = wrapping_label();
-  QPushButton* switch_ = button("");
+  QPushButton* switch_ = button("Switch the flaw on");
   QLabel* wrong_title_ = plain_label({}, "error");
   QLabel* right_title_ = plain_label({}, "muted");
   CodeText* wrong_ = new CodeText("The wrong step");

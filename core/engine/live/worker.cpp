@@ -17,6 +17,7 @@ constexpr std::size_t max_notes = 32;
 constexpr int slow_looks_per_operation = 40;
 // With more threads than cores, giving way between operations means fewer are preempted inside one.
 constexpr std::uint64_t operations_per_turn = 256;
+constexpr int most_turns_given = 200;
 
 bool only_looks(const Access& access) {
   return access.action == Action::load || access.action == Action::read;
@@ -225,13 +226,18 @@ void Worker::park(Lock& lock, Stop stop) {
   }
   const auto began = pause_for(stop) > Clock::duration{} ? Clock::now() : Clock::time_point{};
   become_safe();
-  while (!unwind_) {
+  for (int turns_given = 0; !unwind_;) {
     const auto due = began + pause_for(stop);
     if (must_stay(stop)) {
       still_ = true;
       wake_worker_.wait(lock);
     } else if (due > began && Clock::now() < due) {
       wake_worker_.wait_until(lock, due);
+    } else if (held_ && ++turns_given <= most_turns_given) {
+      // A hold is brief. Threads that slept through it would be dealt to the cores afresh.
+      lock.unlock();
+      std::this_thread::yield();
+      lock.lock();
     } else if (held_) {
       kept_by_hold_ = true;
       wake_worker_.wait(lock);

@@ -37,7 +37,7 @@ class Execution::Thread final : public Observer {
   /// All that matters of a thread that will never run again.
   [[nodiscard]] std::uint64_t locks_held() const {
     std::uint64_t sum = 0;
-    for (const HeldLock& lock : held()) sum += digest(lock.label, lock.shared);
+    for (const HeldLock& lock : held()) sum += digest(*lock.label, lock.shared);
     return sum;
   }
   [[nodiscard]] bool returned() const { return fiber_.returned(); }

@@ -49,6 +49,11 @@ class CircularBytes {
 
   [[nodiscard]] std::uint8_t& operator[](Offset offset) const { return data_[index(offset)]; }
 
+  /// From `from` to the end of the buffer.
+  [[nodiscard]] Bytes until_wrap(Offset from) const {
+    return std::as_bytes(std::span(data_, capacity_).subspan(index(from)));
+  }
+
   /// `size` is at most the capacity.
   [[nodiscard]] SplitBytes slice(Offset from, std::size_t size) const {
     const std::size_t begin = index(from);
@@ -117,6 +122,18 @@ struct Record {
     return std::nullopt;
   const Offset payload = at + 1 + length->size;
   return Record{at, payload + length->value, bytes.slice(payload, length->value)};
+}
+
+/// The same, but quicker for the usual record, which is short and not at the wrap.
+[[nodiscard, gnu::always_inline]] inline std::optional<Record> usual_record_at(
+    const CircularBytes& bytes, Offset at, Offset tail) {
+  const Bytes ahead = bytes.until_wrap(at);
+  if (at < tail && ahead.size() > record_size(varint::one_byte_limit)) [[likely]] {
+    const auto length = std::to_integer<std::uint64_t>(ahead[1]);
+    if (length < varint::one_byte_limit && length + 2 <= tail - at) [[likely]]
+      return Record{at, at + 2 + length, {ahead.subspan(2, length), {}}};
+  }
+  return record_at(bytes, at, tail);
 }
 
 }  // namespace ringside

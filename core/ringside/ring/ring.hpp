@@ -294,7 +294,7 @@ class Ring {
   std::optional<Record> read_record(Offset at, Offset tail) {
     if (tail - at > look_ahead + bytes_.prefetched)
       bytes_.template prefetch<will_read>(at + look_ahead);
-    const auto record = record_at(bytes_, at, tail);
+    const auto record = usual_record_at(bytes_, at, tail);
     if (record) Sync::reads({"record", number(at)}, bytes_.slice(at + 1, record->next - at - 1));
     return record;
   }

@@ -44,7 +44,7 @@ class NotifyPlayer final : public Player {
   }
 
   /// Runs a listener's script, inside its callback. Returns whether the callback is to throw.
-  bool run_callback(const Script& script) {
+  [[gnu::noinline]] bool run_callback(const Script& script) {
     const std::size_t module_depth = world_.queue().module_depth();
     const int user_depth = user_depth_;
     ++callback_depth_;
@@ -60,7 +60,7 @@ class NotifyPlayer final : public Player {
   bool owes_a_poll = false;  ///< It has pushed, and not yet done anything that dispatches.
 
  private:
-  Outcome play(const std::stop_token& /*stop*/) override {
+  [[gnu::flatten]] Outcome play(const std::stop_token& /*stop*/) override {
     activity_ = "change";
     ChangeResult result = ChangeResult::made;
     surviving_listeners([&] { result = change(); });

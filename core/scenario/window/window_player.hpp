@@ -65,7 +65,7 @@ class WindowPlayer final : public Player {
   EntryId end{};                   ///< One past the highest id that it has appended to.
 
  private:
-  Outcome play(const std::stop_token& stop) override {
+  [[gnu::flatten]] Outcome play(const std::stop_token& stop) override {
     bool progress = false;
     switch (job_) {
       case Job::setter: progress = play_setter(); break;
