@@ -127,6 +127,16 @@ struct ThrowingOverwrite {
   bool is_right() { return window.end() == EntryId{3} && window.get(EntryId{2}); }
 };
 
+template <template <class...> class Scheme>
+struct ImpatientMovers {
+  Scheme<LogValue, ThrowingRules, Observed> window{{2, 2}};
+  const SetResult prepared = window.set(EntryId{0}, {});
+
+  void first() { window.try_move_forward(); }
+  void second() { window.try_move_forward(); }
+  bool is_right() { return window.start() == EntryId{1}; }
+};
+
 struct TasksAndErrors final : scenario::NumberedListener {
   using Queue = NotifyQueue<Announcement, Observed>;
 
@@ -163,6 +173,12 @@ class UnscriptedTest : public QObject {
     QCOMPARE(fault_in<ThrowingOverwrite<WindowScheme1>>(), "");
     QCOMPARE(fault_in<ThrowingOverwrite<WindowScheme2>>(), "");
     QCOMPARE(fault_in<ThrowingOverwrite<WindowScheme3>>(), "");
+  }
+
+  void two_movers_that_do_not_wait_do_not_both_give_up() {
+    QCOMPARE(fault_in<ImpatientMovers<WindowScheme1>>(), "");
+    QCOMPARE(fault_in<ImpatientMovers<WindowScheme2>>(), "");
+    QCOMPARE(fault_in<ImpatientMovers<WindowScheme3>>(), "");
   }
 
   void tasks_and_errors_each_run_once() { QCOMPARE(fault_in<TasksAndErrors>(), ""); }

@@ -3,7 +3,6 @@
 #include <chrono>
 #include <cstdint>
 #include <functional>
-#include <optional>
 #include <stop_token>
 
 #include "engine/search/execution.hpp"
@@ -30,7 +29,8 @@ struct SearchEnd {
 };
 
 /// Runs the subject under one schedule from each class of equivalent interleavings, by dynamic
-/// partial-order reduction with source sets and sleep sets. No state is searched twice.
+/// partial-order reduction with source sets and sleep sets. A run ends when it comes to a state
+/// that has been searched.
 SearchEnd search(const SubjectMaker& make, const SearchOptions& options);
 
 }  // namespace ringside::engine

@@ -173,7 +173,7 @@ class Dispatcher {
 
   /// Unlocks, and then tells those who wait for the owner or the hold that something has changed.
   template <class Locked>
-  void unlock_and_announce(Locked& locked, State& state) {
+  void unlock_and_wake(Locked& locked, State& state) {
     const bool anyone = std::exchange(state.anyone_waiting, false);
     locked.unlock();
     if (anyone) waiters_.wake_all();
@@ -241,7 +241,7 @@ class Dispatcher {
     state.owner = {};
     const bool more = !state.fifo.empty();
     const bool wake = out_of_time && needs_wake(state);
-    unlock_and_announce(locked, state);
+    unlock_and_wake(locked, state);
     if (wake) home_.wake();
     return more && !out_of_time;
   }

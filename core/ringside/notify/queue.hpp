@@ -15,7 +15,9 @@
 #include <ringside/notify/dispatcher.hpp>
 #include <ringside/notify/types.hpp>
 #include <ringside/sync.hpp>
+#include <stdexcept>
 #include <utility>
+#include <variant>
 
 namespace ringside {
 
@@ -78,24 +80,22 @@ class NotifyQueue
 
   /// push() and then poll(), but faster: at an idle queue the event need not pass through the FIFO.
   PushResult announce(Event event) {
-    typename Base::Item item(std::in_place_index<0>, std::move(event));
+    Item item(std::in_place_index<0>, std::move(event));
     Turn turn{options_.batch_limit};
     auto locked = lock_.exclusive();
     State& state = state_.write();
-    const bool has_room = this->has_room(state);
-    if (has_room && !module_lock_.held_here() && self().claim_for(item, state, turn)) {
+    const bool fits = this->has_room(state);
+    if (fits && !module_lock_.held_here() && self().claim_for(item, state, turn)) {
       locked.unlock();
-      self().deliver(item, turn);
-      if (self().leave(turn, 1)) self().dispatch(turn);
-      finish(turn, DispatchResult::done);
-    } else {
-      if (has_room) self().append(state, std::get<0>(std::move(item)));
-      // An owner looks at the FIFO again before it leaves, and the end of a hold polls.
-      const bool needs_poll = state.idle();
-      locked.unlock();
-      if (needs_poll) poll();
+      deliver_in_hand(item, turn);
+      return PushResult::accepted;
     }
-    return has_room ? PushResult::accepted : PushResult::full;
+    if (fits) self().append(state, std::get<0>(std::move(item)));
+    // An owner looks at the FIFO again before it leaves, and the end of a hold polls.
+    const bool needs_poll = state.idle();
+    locked.unlock();
+    if (needs_poll) poll();
+    return fits ? PushResult::accepted : PushResult::full;
   }
 
   /// Returns when all that was pushed before the call has been delivered, by whichever thread.
@@ -111,7 +111,7 @@ class NotifyQueue
         if (self().run_batch(turn)) self().dispatch(turn);
         locked.lock();
       } else {
-        self().wait_for_news(locked);
+        this->wait_for_news(locked);
       }
     }
     locked.unlock();
@@ -138,7 +138,7 @@ class NotifyQueue
   bool release() {
     auto locked = lock_.exclusive();
     if (!self().end_hold(state_.write())) return false;
-    this->unlock_and_announce(locked, state_.write());
+    this->unlock_and_wake(locked, state_.write());
     poll();
     return true;
   }
@@ -161,6 +161,7 @@ class NotifyQueue
   using Base::options_;
   using Base::self;
   using Base::state_;
+  using typename Base::Item;
   using typename Base::Room;
   using typename Base::State;
   using typename Base::Turn;
@@ -207,7 +208,7 @@ class NotifyQueue
 
   void wait_for_no_owner() {
     auto locked = lock_.exclusive();
-    while (state_.read().owner != ThreadId{}) self().wait_for_news(locked);
+    while (state_.read().owner != ThreadId{}) this->wait_for_news(locked);
   }
 
   /// The push comes before the unlock, or a later change could be announced first.
@@ -258,6 +259,12 @@ class NotifyQueue
     if (--depth_.write() > 0) return false;
     module_lock_.unlock();
     return true;
+  }
+
+  void deliver_in_hand(const Item& item, Turn& turn) {
+    self().deliver(item, turn);
+    if (self().leave(turn, 1)) self().dispatch(turn);
+    finish(turn, DispatchResult::done);
   }
 
   DispatchResult dispatch_all() {

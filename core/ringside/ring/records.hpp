@@ -124,14 +124,15 @@ struct Record {
   return Record{at, payload + length->value, bytes.slice(payload, length->value)};
 }
 
-/// The same, but quicker for the usual record, which is short and not at the wrap.
+/// The same, but it finds the payload sooner if the record is short and not at the wrap.
 [[nodiscard, gnu::always_inline]] inline std::optional<Record> usual_record_at(
     const CircularBytes& bytes, Offset at, Offset tail) {
   const Bytes ahead = bytes.until_wrap(at);
   if (at < tail && ahead.size() > record_size(varint::one_byte_limit)) [[likely]] {
     const auto length = std::to_integer<std::uint64_t>(ahead[1]);
-    if (length < varint::one_byte_limit && length + 2 <= tail - at) [[likely]]
-      return Record{at, at + 2 + length, {ahead.subspan(2, length), {}}};
+    if (length < varint::one_byte_limit && record_size(length) <= tail - at) [[likely]]
+      return Record{
+          at, at + record_size(length), {ahead.subspan(1 + varint::size_of(length), length), {}}};
   }
   return record_at(bytes, at, tail);
 }

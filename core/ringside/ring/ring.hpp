@@ -99,7 +99,6 @@ class Ring {
   Self& self() { return static_cast<Self&>(*this); }
 
   static constexpr std::size_t most_slack = 4096;
-  static constexpr std::size_t look_ahead = 2048;  ///< Bytes that pass while a cache line travels.
 
   auto count_at(Offset at) { return Sync::atomic_byte({"count", number(at)}, bytes_[at]); }
 
@@ -187,9 +186,7 @@ class Ring {
   /// Fills in the length, the payload and a zero RC beyond the tail. Returns where that RC is.
   Offset copy_record(std::uint64_t length, std::span<const Bytes> pieces) {
     Offset at = writer_.tail + 1;
-    // Takes back from the readers' cores the lines that the next scan will walk.
-    if (capacity() >= 16 * look_ahead)
-      bytes_.template prefetch<will_write>(at + slack(capacity()) + look_ahead);
+    prefetch_for_scan(at);
     Sync::writes({"record", number(writer_.tail)}, bytes_.slice(at, record_size(length)));
     varint::encode(length, [&](std::uint8_t byte) { bytes_[std::exchange(at, at + 1)] = byte; });
     for (const Bytes piece : pieces) at = bytes_.copy_in(at, piece);
@@ -292,8 +289,7 @@ class Ring {
   }
 
   std::optional<Record> read_record(Offset at, Offset tail) {
-    if (tail - at > look_ahead + bytes_.prefetched)
-      bytes_.template prefetch<will_read>(at + look_ahead);
+    prefetch_for_read(at, tail);
     const auto record = usual_record_at(bytes_, at, tail);
     if (record) Sync::reads({"record", number(at)}, bytes_.slice(at + 1, record->next - at - 1));
     return record;
@@ -363,6 +359,22 @@ class Ring {
 
   Offset published_tail() {
     return tail_.load(std::memory_order_acquire);  // pairs with publish()
+  }
+
+  // Hints, which change nothing but speed.
+
+  static constexpr std::size_t prefetch_distance = 2048;  // what passes while a cache line travels
+
+  /// Takes back from the readers' cores the lines that the next scan will walk. In a small ring
+  /// they would often be lines that a reader still needs.
+  void prefetch_for_scan(Offset tail) {
+    if (capacity() < 16 * prefetch_distance) return;
+    bytes_.template prefetch<will_write>(tail + slack(capacity()) + prefetch_distance);
+  }
+
+  void prefetch_for_read(Offset at, Offset tail) {
+    if (tail - at <= prefetch_distance + CircularBytes::prefetched) return;
+    bytes_.template prefetch<will_read>(at + prefetch_distance);
   }
 
   [[nodiscard]] std::uint64_t used() const { return writer_.tail - writer_.head + 1; }

@@ -13,6 +13,7 @@ struct Label {
 
 /// The type whose steps a structure runs: `Derived` if there is one, else the structure itself.
 /// Deriving lets a program wrap or replace a single step at no cost to anyone else.
+/// That is why a step may be given an argument that it has no use for itself.
 template <class Derived, class Structure>
 using MostDerived = std::conditional_t<std::is_void_v<Derived>, Structure, Derived>;
 

@@ -57,7 +57,8 @@ class WindowBase {
   /// Slides out entries until one is empty or `can_slide` refuses it, and returns how many.
   /// It waits for their readers, so the caller must hold no handle.
   std::size_t move_forward() { return move(Patience::wait); }
-  /// The same, but it stops at an entry that a reader holds.
+  /// The same, but it stops at an entry that a reader holds. In scheme 2 it can still wait: for a
+  /// reader that comes after its scan, or for an earlier mover.
   std::size_t try_move_forward() { return move(Patience::give_up); }
 
   /// The lowest id inside.
@@ -67,7 +68,8 @@ class WindowBase {
     return start_.load(std::memory_order_seq_cst);
   }
 
-  /// One past the highest id that is set. It looks at each entry, from the top down.
+  /// One past the highest id that is set. It looks at each entry, from the top down, so it may
+  /// miss a set that has not returned before it is called.
   [[nodiscard]] EntryId end() {
     for (;;) {
       const EntryId base = self().base();
@@ -151,7 +153,7 @@ class WindowBase {
     if (sizes_.special >= 256) will_write(&entry_of(id + 12));
   }
 
-  /// A mover looks at an entry as any reader would.
+  /// In schemes 1 and 3 a mover looks at an entry as any reader would.
   bool can_slide(EntryId id) {
     look_ahead(id);
     const Handle value = get(id);

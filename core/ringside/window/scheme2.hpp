@@ -6,10 +6,14 @@
 ///
 /// New readers cannot keep a pin below `start`, so a steady overlap of readers cannot hold the
 /// mover off, as it can in schemes 1 and 3.
+///
+/// Movers clean in turn, lowest id first. So a pin on one entry keeps every later value alive too,
+/// and a mover's scan needs only one.
 #pragma once
 
 #include <atomic>
 #include <cstddef>
+#include <cstdint>
 #include <ringside/window/entry_states.hpp>
 
 namespace ringside {
@@ -30,8 +34,9 @@ class WindowScheme2
 
   /// Every id below this has been cleaned.
   [[nodiscard]] EntryId last_start() const {
-    // Its acquire pairs with publish_cleaned(). Explore cannot see this, as the entry's lock
-    // orders them too; seq_cst lets a set() use the room that a finished move has made.
+    // Its acquire pairs with publish_cleaned(): a scan that the last mover waited for is over
+    // before we free what it looked at. seq_cst lets a set() use the room that a finished move has
+    // made.
     return last_start_.load(std::memory_order_seq_cst);
   }
 
@@ -61,22 +66,26 @@ class WindowScheme2
 
   /// The first id from `from` on that cannot slide.
   EntryId scan(EntryId from, Patience patience) {
-    // Entries are cleaned in order, so this one pin keeps all the later values alive too.
-    const auto first = this->get(from);
+    auto first = this->get(from);
     if (!first) return from;
     const EntryId end = last_start() + this->sizes_.special;
     EntryId id = from;
-    while (id < end && is_ready(id, id == from ? 1 : 0, patience)) id = id + 1;
-    return id;
+    while (id < end && is_ready(id) && (id == from || !gives_up_at(id, patience))) id = id + 1;
+    // Only now, or two movers could each take the other's pin for a reader's.
+    first.revert();
+    return gives_up_at(from, patience) ? from : id;
   }
 
-  bool is_ready(EntryId id, std::uint64_t own_pins, Patience patience) {
+  bool is_ready(EntryId id) {
     Entry& entry = this->entry_of(id);
     this->look_ahead(id);
     // seq_cst: a set that has returned is seen. Explore cannot see this: no load is stale there.
-    const auto count = entry_word::count(entry.word.load(std::memory_order_seq_cst));
-    if (count == 0 || (patience == Patience::give_up && count > 1 + own_pins)) return false;
+    if (entry_word::count(entry.word.load(std::memory_order_seq_cst)) == 0) return false;
     return this->rules_.can_slide(id, self().newest(entry)->value.get());
+  }
+
+  bool gives_up_at(EntryId id, Patience patience) {
+    return patience == Patience::give_up && this->count_of(this->entry_of(id)) > 1;
   }
 
   /// Whoever moves `start` over a range is the one to clean it.
@@ -86,7 +95,7 @@ class WindowScheme2
     return this->start_.compare_exchange_strong(from, target, std::memory_order_seq_cst);
   }
 
-  /// Movers clean in turn, as `last_start` promises that everything below it is clean.
+  /// `last_start` promises that everything below it is clean.
   void await_turn(EntryId from) {
     Sync::wait_until({"turn", number(from)}, [&] { return last_start() == from; });
   }
@@ -103,7 +112,7 @@ class WindowScheme2
   }
 
   void publish_cleaned(EntryId target) {
-    // Pairs with last_start(). Explore cannot see this, as the entry's lock orders them too.
+    // Pairs with last_start().
     last_start_.store(target, std::memory_order_seq_cst);
   }
 

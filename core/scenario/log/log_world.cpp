@@ -114,8 +114,8 @@ bool LogPlayer::lead() {
 
 bool LogPlayer::append() {
   const auto appending = world_.append_lock_.exclusive();
-  world_.was_full_ = window_.run(WindowVerb::set_pending, world_.next_id_) == 0;
-  if (!world_.was_full_) ++world_.next_id_;
+  world_.was_full_ = window_.run(WindowVerb::set_pending, world_.next_id_.get()) == 0;
+  if (!world_.was_full_) world_.next_id_.add(1);
   return !world_.was_full_;
 }
 
@@ -160,9 +160,10 @@ void LogPlayer::elect() {
 
 bool LogPlayer::write_barrier() {
   const auto appending = world_.append_lock_.exclusive();
-  world_.barrier_refused_ = window_.run(WindowVerb::set_special, world_.next_id_) == 0;
+  world_.barrier_refused_ = window_.run(WindowVerb::set_special, world_.next_id_.get()) == 0;
   if (world_.barrier_refused_) return false;
-  world_.past_barrier_ = ++world_.next_id_;
+  world_.next_id_.add(1);
+  world_.past_barrier_ = world_.next_id_.get();
   world_.established_.store(true, in_order);
   return true;
 }
@@ -218,8 +219,9 @@ Verdict LogWorld::check_at_rest(Depth depth) {
 Verdict LogWorld::close() { return first_of(&World::close); }
 
 std::vector<Counter> LogWorld::counters() {
-  std::vector<Counter> all{
-      {"appended", next_id_}, {"acknowledged", total()}, {"committed", count_in(*window_, "slid")}};
+  std::vector<Counter> all{{"appended", next_id_.peek()},
+                           {"acknowledged", total()},
+                           {"committed", count_in(*window_, "slid")}};
   for (const char* name : {"accepted", "released"}) all.push_back({name, count_in(*window_, name)});
   all.push_back({"pushed", count_in(*queue_, "pushed")});
   std::ranges::copy(ring_->counters(), std::back_inserter(all));
@@ -228,7 +230,8 @@ std::vector<Counter> LogWorld::counters() {
 
 std::vector<Gauge> LogWorld::gauges() {
   return {{"not yet committed",
-           static_cast<double>(next_id_ - std::min<std::uint64_t>(next_id_, committed_))}};
+           static_cast<double>(next_id_.peek() -
+                               std::min<std::uint64_t>(next_id_.peek(), committed_))}};
 }
 
 std::shared_ptr<const Picture> LogWorld::picture(const Viewport& viewport) {

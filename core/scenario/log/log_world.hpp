@@ -11,6 +11,7 @@
 #include <array>
 #include <deque>
 
+#include "engine/ghost.hpp"
 #include "engine/observed.hpp"
 #include "scenario/log/log_picture.hpp"
 #include "scenario/world.hpp"
@@ -85,7 +86,7 @@ class LogWorld final : public WorldOf<LogWorld, LogPlayer> {
 
   engine::Observed::SpinLock append_lock_{{"append lock"}};
   // Under that lock.
-  std::uint64_t next_id_ = 0;
+  engine::Ghost<std::uint64_t> next_id_{{"next id"}};
   std::uint64_t term_ = 1;
   std::uint64_t past_barrier_ = 0;
   bool was_full_ = false;

@@ -3,6 +3,7 @@
 #include <array>
 #include <string>
 
+#include "engine/ghost.hpp"
 #include "engine/probes.hpp"
 #include "scenario/notify/notify_digests.hpp"
 #include "scenario/script.hpp"

@@ -1,7 +1,8 @@
 /// The notify queue, with what its checks and its picture need. It never asks which flaw is on.
 #pragma once
 
-#include "engine/probes.hpp"
+#include "engine/by_result.hpp"
+#include "engine/ghost.hpp"
 #include "scenario/notify/notify_digests.hpp"
 #include "scenario/notify/notify_flaws.hpp"
 
@@ -51,7 +52,7 @@ class CheckedQueue : public FlawedQueue<Announcement, Sync, CheckedQueue<Sync>> 
   void deliver(const Item& item, Turn& turn) {
     const Announcement& event = std::get<0>(item);
     delivering_.set(event);
-    by_result(turn, [&] {
+    by_result_and_error(turn, [&] {
       Base::deliver(item, turn);
       return true;
     });
@@ -59,10 +60,10 @@ class CheckedQueue : public FlawedQueue<Announcement, Sync, CheckedQueue<Sync>> 
   }
 
   bool run_batch(Turn& turn) {
-    return by_result(turn, [&] { return Base::run_batch(turn); });
+    return by_result_and_error(turn, [&] { return Base::run_batch(turn); });
   }
   DispatchResult dispatch(Turn& turn) {
-    return by_result(turn, [&] { return Base::dispatch(turn); });
+    return by_result_and_error(turn, [&] { return Base::dispatch(turn); });
   }
   template <class From, class Room>
   PushResult enqueue(From&& item, Room room) {
@@ -108,11 +109,11 @@ class CheckedQueue : public FlawedQueue<Announcement, Sync, CheckedQueue<Sync>> 
 
   /// These steps also leave a listener's error in the turn.
   template <class Steps>
-  static auto by_result(const Turn& turn, Steps steps) {
+  static auto by_result_and_error(const Turn& turn, Steps steps) {
     decltype(steps()) result{};
     engine::by_result([&] {
       result = steps();
-      return static_cast<int>(result) * 2 + (turn.error ? 1 : 0);
+      return engine::digest(result, turn.error != nullptr);
     });
     return result;
   }

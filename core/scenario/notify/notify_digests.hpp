@@ -48,11 +48,13 @@ struct Digester<scenario::Heard> {
 template <scenario::QueueState State>
 struct Digester<State> {
   static std::uint64_t of(const State& state) {
-    // By position, so that a new field cannot be forgotten. The spare batch is only storage.
+    // By position, so that a new field cannot be forgotten.
     const auto& [fifo, reserved, totals, owner, holder, wake_outstanding, anyone_waiting, spare,
                  listeners, list_version, removals] = state;
+    const bool has_wrong_copy =
+        spare && spare->list_version == list_version && spare->listeners != listeners;
     std::uint64_t sum = digest(reserved, totals.pushed, totals.delivered, owner, holder,
-                               wake_outstanding, anyone_waiting, removals);
+                               wake_outstanding, anyone_waiting, removals, has_wrong_copy);
     for (const auto& item : fifo.items()) {
       const scenario::Announcement* event = std::get_if<0>(&item);
       sum = event == nullptr ? digest(sum) : digest(sum, event->state, event->serial);

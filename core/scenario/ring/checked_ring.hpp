@@ -5,6 +5,7 @@
 #include <map>
 #include <memory>
 
+#include "engine/ghost.hpp"
 #include "engine/probes.hpp"
 #include "scenario/ring/record_index.hpp"
 #include "scenario/ring/ring_flaws.hpp"

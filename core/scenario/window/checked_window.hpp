@@ -5,6 +5,8 @@
 #include <deque>
 #include <type_traits>
 
+#include "engine/by_result.hpp"
+#include "engine/ghost.hpp"
 #include "engine/probes.hpp"
 #include "scenario/window/log_value.hpp"
 #include "scenario/window/window_flaws.hpp"
@@ -73,6 +75,13 @@ class CheckedWindow
     } else {
       return peek_start();
     }
+  }
+
+  /// As peek_base(), for a check that keeps it beyond this step.
+  [[nodiscard]] EntryId note_base() const {
+    const EntryId base = peek_base();
+    engine::looks_at({Scheme == 2 ? "last_start" : "start"}, number(base));
+    return base;
   }
 
   /// In schemes 1 and 3 an id has slid out once its count is taken, just before `start` rises.
@@ -170,6 +179,8 @@ class CheckedWindow
             fmt::format("{} has moved backwards, from {} to {}", name, number(from), number(to)),
             Label{name}};
   }
+
+  engine::Ghost<EntryId> end_of_sets{{"end"}};
 
  private:
   [[nodiscard]] std::size_t slot_of(const Entry& entry) const {

@@ -148,7 +148,7 @@ class FlawedWindow : public Scheme {
   }
 
   void unordered_publish() {
-    // Our store to last_start will also vouch for an earlier mover, which may still be cleaning.
+    // An earlier mover may still be cleaning, and our store to last_start will vouch for it too.
   }
 
   void null_first(Entry& entry, EntryId id) {

@@ -139,9 +139,7 @@ class WindowPlayer final : public Player {
           engine::note(Tone::plain, "reverts {}", number(held_.back().id));
         held_.pop_back();
         break;
-      case WindowVerb::end:
-        engine::note(Tone::plain, "finds that end is {}", number(world_.window().end()));
-        break;
+      case WindowVerb::end: find_end(); break;
       case WindowVerb::move: move(world_.window().move_forward()); break;
       case WindowVerb::try_move: move(world_.window().try_move_forward()); break;
     }
@@ -156,7 +154,8 @@ class WindowPlayer final : public Player {
     auto& window = world_.window();
     const LogValue value{.id = id, .pending = kind == Kind::pending};
     const std::size_t size = kind == Kind::special ? window.sizes().special : window.sizes().common;
-    const EntryId old_base = window.peek_base();
+    EntryId old_base{};
+    engine::as_next_step_begins([&] { old_base = window.note_base(); });
     version_left = 1;
     const SetResult result =
         kind == Kind::special ? window.set_special(id, value) : window.set(id, value);
@@ -165,6 +164,7 @@ class WindowPlayer final : public Player {
       engine::note(Tone::trouble, "cannot set {}: it is outside the window", number(id));
     } else {
       window.ledger_at(window.slot_of(id)).newest.raise_to(rank(id, version_left));
+      if (world_.asks_for_end) window.end_of_sets.raise_to(id + 1);
       if (result == SetResult::refused) {
         engine::note(Tone::plain, "may not overwrite {}: it is committed", number(id));
       } else {
@@ -232,6 +232,18 @@ class WindowPlayer final : public Player {
                    "the value of id {} was replaced while a reader held it", number(held.id));
     }
     held.handle.revert();
+  }
+
+  /// It must lie beyond every set that has returned.
+  void find_end() {
+    auto& window = world_.window();
+    EntryId least{};
+    engine::as_next_step_begins([&] { least = window.end_of_sets.get(); });
+    const EntryId found = window.end();
+    if (found < least)
+      engine::fail("set-not-seen", Label{"id", number(least) - 1},
+                   "end is {}, though id {} was set", number(found), number(least) - 1);
+    engine::note(Tone::plain, "finds that end is {}", number(found));
   }
 
   bool move(std::size_t slid) {

@@ -16,7 +16,11 @@ class WindowWorld final : public WorldOf<WindowWorld<Scheme, Sync>,
 
  public:
   explicit WindowWorld(const Scenario& scenario)
-      : seed(static_cast<std::uint64_t>(scenario.value("seed"))) {
+      : seed(static_cast<std::uint64_t>(scenario.value("seed"))),
+        asks_for_end(std::ranges::any_of(scenario.threads, [](const ThreadGroup& group) {
+          return std::ranges::any_of(
+              group.script, [](const Operation& each) { return each.is(WindowVerb::end); });
+        })) {
     this->add_caretaker();
     const WindowSizes sizes{static_cast<std::size_t>(scenario.value("common_size")),
                             static_cast<std::size_t>(scenario.value("special_size"))};
@@ -139,6 +143,7 @@ class WindowWorld final : public WorldOf<WindowWorld<Scheme, Sync>,
 
   // Changed only while no thread runs.
   const std::uint64_t seed;
+  const bool asks_for_end;  ///< Its check makes all setters meet, so it is kept only then.
   bool overlap = false;
 
  private:
