@@ -41,6 +41,9 @@ void print_as_text(const Exploration& found, const scenario::StepRun& run) {
                found.violation->message, effort);
   } else if (found.result == Exploration::Result::holds) {
     fmt::print("holds: {}, which cover every interleaving.\n", effort);
+    if (const scenario::Flaw* flaw = run.play().scenario.flaw)
+      fmt::print("The flaw does no harm here. 'ringside explore {}' shows where it does.\n",
+                 flaw->id);
   } else {
     fmt::print("incomplete: no violation in {}, but interleavings remain.\n", effort);
   }

@@ -62,8 +62,10 @@ std::string unknown(std::string_view what, std::string_view given,
   std::string message = fmt::format("unknown {} {}", what, in_quotes(given));
   if (allowed.empty()) return message + "; there are none here";
   const std::string typed = normalised(given.substr(0, longest_quote));
-  const auto nearest = std::ranges::min_element(
-      allowed, {}, [&](const std::string& name) { return edit_distance(typed, normalised(name)); });
+  const auto nearest = std::ranges::min_element(allowed, {}, [&](const std::string& name) {
+    const bool has_it = typed.size() > 2 && normalised(name).find(typed) != std::string::npos;
+    return std::pair(!has_it, edit_distance(typed, normalised(name)));
+  });
   message += fmt::format("; did you mean '{}'?", *nearest);
   if (allowed.size() > most_names_listed) return message;
   return message + fmt::format(" Allowed: {}", fmt::join(allowed, ", "));

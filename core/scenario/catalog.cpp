@@ -25,6 +25,8 @@ Scenario open(const std::string& name) {
   }
   std::error_code unreadable;
   if (name.find_first_of("./") == std::string::npos && !std::filesystem::exists(name, unreadable)) {
+    if (std::filesystem::exists(name + ".toml", unreadable))
+      throw BadInput("", unknown("scenario", name, {name + ".toml"}));
     throw BadInput("", unknown("scenario", name, built_in_names()) +
                            " Give a file, or a name from 'ringside list'");
   }

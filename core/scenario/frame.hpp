@@ -94,6 +94,7 @@ struct Frame {
   std::uint64_t events_left_out = 0;  ///< The same.
   std::optional<StepView> last_step;
   std::vector<bool> troubles_in_force;
+  std::vector<bool> troubles_pending;  ///< Their thread has yet to come to where it will freeze.
   engine::Verdict violation;
   bool finished = false;  ///< Every thread had a script, and has ended.
 

@@ -95,6 +95,7 @@ void Scenario::set(std::string_view key, std::string_view text, std::string_view
   const std::string word = normalised(text);
   if (parameter_name == "flaw") {
     flaw = structure->flaw(word);
+    if (flaw == nullptr) flaw = structure->flaw(fmt::format("{}-{}", structure->name, word));
     if (flaw != nullptr || word == "none") return;
     auto allowed = names_of(structure->flaws, &Flaw::id);
     allowed.emplace_back("none");

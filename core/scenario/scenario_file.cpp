@@ -86,6 +86,10 @@ void read_parameters(const toml::table& table, Scenario& scenario,
                      const std::vector<std::string>& counted_roles) {
   auto keys = names_of(scenario.structure->parameters, &Parameter::name);
   keys.emplace_back("flaw");
+  for (const char* key : {"setup", "schedule", "title"}) {
+    if (const toml::node* misplaced = table.get(key))
+      throw BadInput(origin_of(*misplaced), fmt::format("{} belongs above [params]", key));
+  }
   const TableReader params(table, keys);
   for (const std::string& key : keys) {
     const auto text = params.scalar(key);

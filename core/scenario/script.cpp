@@ -5,6 +5,7 @@
 #include <charconv>
 #include <iterator>
 #include <optional>
+#include <ranges>
 #include <sstream>
 
 #include "scenario/bad_input.hpp"
@@ -68,13 +69,16 @@ Operation parse_operation(const std::vector<OperationForm>& forms, std::string_v
 }
 
 Script parse_script(const std::vector<OperationForm>& forms, const std::vector<ScriptLine>& lines) {
-  if (lines.size() > longest_script) {
-    throw BadInput(lines.front().origin,
-                   fmt::format("a script may have at most {} operations", longest_script));
-  }
   Script script;
   for (const auto& [text, origin] : lines) {
-    if (!normalised(text).empty()) script.push_back(parse_operation(forms, text, origin));
+    for (const auto part : std::views::split(text, ';')) {
+      const std::string_view one(part.begin(), part.end());
+      if (normalised(one).empty()) continue;
+      if (script.size() == longest_script)
+        throw BadInput(origin,
+                       fmt::format("a script may have at most {} operations", longest_script));
+      script.push_back(parse_operation(forms, one, origin));
+    }
   }
   return script;
 }

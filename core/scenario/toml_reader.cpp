@@ -43,8 +43,10 @@ toml::table parse_toml(std::string_view text, const std::string& name) {
   try {
     return toml::parse(text, std::string_view(name));
   } catch (const toml::parse_error& error) {
-    throw BadInput(fmt::format("{}:{}", name, error.source().begin.line),
-                   fmt::format("not valid TOML: {}", error.description()));
+    throw BadInput(
+        fmt::format("{}:{}", name, error.source().begin.line),
+        fmt::format("not valid TOML: {}{}", error.description(),
+                    error.description().ends_with("value type") ? "; text needs quotes" : ""));
   }
 }
 

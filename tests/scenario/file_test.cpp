@@ -118,6 +118,13 @@ class FileTest : public QObject {
              256);
   }
 
+  void what_the_window_shows_may_be_typed_in_a_file() {
+    const Scenario typed =
+        checked("structure = 'window'\nflaw = 'no-recheck'\nsetup = ['get 0; revert']");
+    QCOMPARE(typed.text("flaw"), "window-no-recheck");
+    QCOMPARE(typed.setup.size(), 2U);
+  }
+
   void a_default_gives_way_to_a_stated_value() {
     QCOMPARE(load_scenario("window", {"common_size=64"}).value("special_size"), 64);
     QCOMPARE(load_scenario("ring", {"payload_max=0"}).value("payload_min"), 0);
@@ -159,6 +166,12 @@ class FileTest : public QObject {
     row("structure = 'rung'", "1: unknown structure 'rung'; did you mean 'ring'?");
     row(ring + "titel = 'x'", "2: unknown key 'titel'; did you mean 'title'?");
     row(ring + "title = 'a'\nTitle = 'b'", "2: 'title' is given twice");
+    row("structure = window",
+        "1: not valid TOML: Error while parsing value: could not determine value type; text needs "
+        "quotes");
+    row(ring + "[params]\nsetup = []", "3: setup belongs above [params]");
+    row("structure = 'window'\n[params]\nsize = 4",
+        "3: unknown key 'size'; did you mean 'common_size'?");
     row(ring + "setup = 'read'", "2: setup must be a list");
     row(ring + "setup = [\n'raed']", "3: unknown operation 'raed'; did you mean 'read'?");
     row(ring + "setup = ['write lots']", "2: in 'write lots', BYTES must be a whole number");

@@ -141,10 +141,23 @@ class LessonsTest : public QObject {
     student.pick("Challenges", "window-test-then-lock");
     student.make({Move::Kind::run});
     QVERIFY(!student.onward().isEnabled());
+    QVERIFY(student.named<QLabel>("reply").text().startsWith("That did not do it"));
     student.click("Hint");
     QVERIFY(student.named<QLabel>("reply").text().startsWith("Hint 1 of"));
     student.click("Show me");
     QTRY_VERIFY_WITH_TIMEOUT(student.onward().isEnabled(), 40'000);
+  }
+
+  void a_lesson_is_chosen_and_answered_by_keyboard() {
+    Student student;
+    student.press(Qt::Key_5, Qt::ControlModifier);
+    for (const Qt::Key key :
+         {Qt::Key_Home, Qt::Key_Return, Qt::Key_Tab, Qt::Key_Return, Qt::Key_Return}) {
+      student.press(key);
+      QCoreApplication::processEvents();
+    }
+    QVERIFY(student.page() != nullptr &&
+            student.page()->text.starts_with("First the polite order"));
   }
 
   void a_clicker_alone_gives_a_lesson_in_presenter_mode() {

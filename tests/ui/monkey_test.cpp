@@ -111,7 +111,7 @@ class Monkey : public Desk {
   }
 
   void scroll_something() {
-    QWidget* target = any<QWidget>();
+    auto* target = any<QWidget>();
     const QPoint at = target->mapTo(&window, point_in(*target));
     QWidget* under = window.childAt(at);
     if (under == nullptr) return;
@@ -159,9 +159,10 @@ class MonkeyTest : public QObject {
       const scenario::Scenario& open = monkey.scenario();
       const ui::FramePointer frame = monkey.window.mode().frame();
       // A script may rightly deadlock, and the plain counter is meant to lose updates.
-      if (frame && frame->violation && monkey.window.mode().objectName() == "Live" &&
-          open.flaw == nullptr && !open.has_scripts() && open.structure->name != "counter") {
-        QFAIL(frame->violation->message.c_str());
+      const engine::Verdict violation = frame ? frame->violation : std::nullopt;
+      if (violation && monkey.window.mode().objectName() == "Live" && open.flaw == nullptr &&
+          !open.has_scripts() && open.structure->name != "counter") {
+        QFAIL(violation.value_or(engine::Violation{}).message.c_str());
       }
     }
     qInfo("%d actions", actions);

@@ -1,8 +1,12 @@
+#include <QGraphicsTextItem>
+#include <QGraphicsView>
+
 #include "scenario/catalog.hpp"
 #include "scenario/search/explore.hpp"
 #include "scenario/search/step_run.hpp"
 #include "tests/search/mix.hpp"
 #include "tests/support/test.hpp"
+#include "ui/charts/chart.hpp"
 #include "ui/files/poster.hpp"
 #include "ui/modes/step_spans.hpp"
 #include "ui/text.hpp"
@@ -67,6 +71,24 @@ class ViewsTest : public QObject {
         view->paint(canvas, image.size(), run.frame(view->viewport(image.size())));
         QVERIFY2(pixels_of(image, theme->bad) > 15, name.c_str());
       }
+    }
+  }
+
+  void a_chart_keeps_its_labels_by_its_points_when_it_is_resized() {
+    ui::Chart chart("chart");
+    chart.show_curves({{.name = "a", .colour = Qt::red, .points = {{0, 10}}}}, {});
+    chart.show();
+    for (const int height : {200, 400, 300}) {
+      chart.resize(400, height);
+      QCoreApplication::processEvents();
+      double zero = -100;
+      for (const QGraphicsItem* item : chart.findChild<QGraphicsView*>()->items()) {
+        const auto* label = dynamic_cast<const QGraphicsTextItem*>(item);
+        if (label != nullptr && label->toPlainText() == "0")
+          zero = label->sceneBoundingRect().center().y();
+      }
+      QVERIFY2(std::abs(zero - chart.position_of({0, 0}).y()) < 3,
+               qPrintable(QString::number(zero)));
     }
   }
 

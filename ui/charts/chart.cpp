@@ -149,7 +149,12 @@ class Chart::Plot final : public QChartView {
     const auto placed = keys();
     const double top = (placed.empty() ? key_height : placed.back().second.bottom()) + 8;
     const double bottom = owner_.axes_.categories.isEmpty() ? 8 : 26;
-    chart()->setPlotArea(QRectF(0, 0, width(), height()).adjusted(42, top, -4, -bottom));
+    const QRectF area = QRectF(0, 0, width(), height()).adjusted(42, top, -4, -bottom);
+    if (area == chart()->plotArea()) return;
+    chart()->setPlotArea(area);
+    // That moves the curves, and leaves the axes where they were.
+    chart()->layout()->invalidate();
+    chart()->layout()->activate();
   }
 
   void resizeEvent(QResizeEvent* event) override {
@@ -168,15 +173,19 @@ class Chart::Plot final : public QChartView {
       const double x = position_of({mark->first, 0}).x();
       const QRectF plot = chart()->plotArea();
       canvas.line({x, plot.top()}, {x, plot.bottom()}, QPen(canvas.theme.muted, 1, Qt::DashLine));
-      canvas.text({x + 5, plot.top() + 2, 90, 16}, mark->second,
+      canvas.text({x + 5, plot.top() + 2, 150, 16}, mark->second,
                   {canvas.theme.muted, 11, Qt::AlignLeft});
     }
+    // Side by side, so that no bar hides another.
+    const double gap = std::min(3.0, 14.0 / static_cast<double>(owner_.curves_.size() + 1));
+    QPointF aside(-gap * static_cast<double>(owner_.curves_.size() + 1) / 2, 0);
     for (const Curve& curve : owner_.curves_) {
+      aside.rx() += gap;
       for (qsizetype i = 0; i < curve.spread.size(); ++i) {
         const QPointF point = curve.points[i];
-        canvas.line(position_of({point.x(), curve.spread[i].first}),
-                    position_of({point.x(), curve.spread[i].second}),
-                    QPen(faded(curve.colour, 0.45F), 5, Qt::SolidLine, Qt::RoundCap));
+        canvas.line(position_of({point.x(), curve.spread[i].first}) + aside,
+                    position_of({point.x(), curve.spread[i].second}) + aside,
+                    QPen(faded(curve.colour, 0.6F), 2.5, Qt::SolidLine, Qt::RoundCap));
         canvas.box({position_of(point) - QPointF(4, 4), QSizeF(8, 8)}, curve.colour, Qt::NoPen, 4);
       }
     }

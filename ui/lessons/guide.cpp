@@ -1,5 +1,6 @@
 #include "ui/lessons/guide.hpp"
 
+#include <QLineEdit>
 #include <QScopedValueRollback>
 
 #include "scenario/sentences.hpp"
@@ -15,6 +16,7 @@ Guide::Guide(Document& document, QSettings& settings, std::function<Mode&()> mod
   setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Maximum);
   QPushButton* leave = button("Leave");
   next_->setObjectName("primary");
+  next_->setAutoDefault(true);
   for (QPushButton* each : {hint_, show_me_, back_, next_, leave}) header()->addWidget(each);
   body()->addWidget(text_);
   auto* row = tight<QHBoxLayout>(nullptr, 10);
@@ -59,7 +61,7 @@ void Guide::turn_to(std::size_t page) {
   watcher_ = scenario::Watcher(now.until);
   hints_given_ = 0;
   was_shown_ = false;
-  done_ = false;
+  done_ = at_dead_end_ = false;
   set_heading(qt(lesson_.title));
   set_corner((now.par ? QString("par is %1 · ").arg(qt(scenario::counted(*now.par, "step"))) : "") +
              QString("page %1 of %2").arg(page + 1).arg(lesson_.pages.size()));
@@ -70,6 +72,7 @@ void Guide::turn_to(std::size_t page) {
     QPushButton* choice = button(qt(now.choices[i]).replace("&", "&&"));
     connect(choice, &QPushButton::clicked, this, [this, i] { answer(i); });
     choices_->addWidget(choice);
+    choice->setAutoDefault(true);
   }
   hint_->setVisible(!now.hints.empty());
   show_me_->setVisible(!now.show_me.empty());
@@ -77,6 +80,7 @@ void Guide::turn_to(std::size_t page) {
   next_->setEnabled(false);
   next_->setText(page + 1 == lesson_.pages.size() ? "Finish" : "Continue");
   Q_EMIT turned();
+  (now.choices.empty() ? &mode_() : choices_->itemAt(0)->widget())->setFocus();
   if (now.until.empty() && now.choices.empty()) succeed();
   observe();
 }
@@ -86,7 +90,13 @@ void Guide::observe() {
   const FramePointer frame = mode_().frame();
   // A challenge is to be broken by hand, and not by Explore.
   if (page()->par && mode_().objectName() != "Step") return;
-  if (watcher_.sees_it_done(document_.scenario(), frame.get(), mode_().outcome())) succeed();
+  if (watcher_.sees_it_done(document_.scenario(), frame.get(), mode_().outcome())) return succeed();
+  const bool is_dead_end = mode_().objectName() == "Step" && frame && !page()->show_me.empty() &&
+                           page()->show_me.front().kind != Move::Kind::mode &&
+                           page()->show_me.front().kind != Move::Kind::set &&
+                           std::ranges::none_of(frame->threads, &scenario::ThreadView::can_step);
+  if (std::exchange(at_dead_end_, is_dead_end) != is_dead_end)
+    say(is_dead_end ? "That did not do it. Go Back, or Reset, and try another way." : "Your turn.");
 }
 
 void Guide::answer(std::size_t choice) {
@@ -108,6 +118,8 @@ void Guide::succeed() {
   clear(*choices_);
   show_me_->setEnabled(false);
   next_->setEnabled(true);
+  // So that Enter goes on. Not from a field, where the student may be typing.
+  if (qobject_cast<QLineEdit*>(window()->focusWidget()) == nullptr) next_->setFocus();
 }
 
 void Guide::give_hint() {

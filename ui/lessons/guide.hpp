@@ -59,6 +59,7 @@ class Guide final : public Card {
   std::size_t steps_taken_ = 0;  // to break a challenge unaided
   bool was_shown_ = false;
   bool done_ = false;
+  bool at_dead_end_ = false;
   bool turning_ = false;
 };
 

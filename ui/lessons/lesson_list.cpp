@@ -73,12 +73,13 @@ LessonList::LessonList(Document& document, const QSettings& settings)
   on_choice(challenges_, "Challenges",
             [this](const QString& name) { Q_EMIT wants_challenge(name); });
   lessons_card_->body()->insertWidget(
-      1, wrapping_label("A few minutes each, in an order that builds. Predict, act, and see.",
+      1, wrapping_label("Eight to ten pages each, in an order that builds. Predict, act, and see.",
                         "muted"));
   challenges_card_->body()->insertWidget(
       1, wrapping_label("One step of the code is wrong. Make it fail in as few steps as you can, "
                         "and then repair it.",
                         "muted"));
+  setFocusProxy(lessons_);
   set_content(split(Qt::Horizontal, {{lessons_card_, 1}, {challenges_card_, 1}}));
 }
 

@@ -66,6 +66,7 @@ scenario::Scenario ExploreMode::scenario_to_save() const {
 void ExploreMode::reload(Document::Change /*change*/) {
   // It stops within a few hundred steps, so this does not keep the window waiting.
   searcher_ = {};
+  banner().dismiss();
   result_.reset();
   failing_run_.reset();
   frame_ = nullptr;
@@ -133,6 +134,12 @@ void ExploreMode::show_result(const Exploration& found) {
     detail_->setText(
         QString("No violation in %1, but the search was cut short, so this proves nothing.")
             .arg(effort));
+  }
+  const scenario::Flaw* flaw = document_.scenario().flaw;
+  if (flaw != nullptr && found.result == Exploration::Result::holds) {
+    banner().say(
+        Banner::Kind::plain, "The flaw is on, but with these scripts and settings it does no harm.",
+        {{"Open its own scenario", [this, flaw] { Q_EMIT document_.wants_open(qt(flaw->id)); }}});
   }
   show_run(found);
   Q_EMIT progressed();

@@ -90,7 +90,7 @@ void LiveMode::build_controls() {
   add_key("Faster", Qt::Key_Plus, [this] {
     speed_->setValue(speed_->value() + 2);
   })->setShortcuts({Qt::Key_Plus, Qt::Key_Equal});
-  add_key("Freeze or thaw the selected thread", Qt::Key_F, [this] {
+  add_key("Freeze or thaw the thread that is selected in the list", Qt::Key_F, [this] {
     if (const ThreadView* thread = threads_->selected()) toggle_frozen(*thread);
   });
 }

@@ -57,10 +57,12 @@ MeasureMode::MeasureMode(Document& document)
                                        {new Card("Settings", scrolling(settings)), 42}});
   left->setMinimumWidth(266);
   set_content(split(Qt::Horizontal, {{optional(left), 20}, {results_, 80}}));
+  connect(form_, &SweepForm::wants_start, start_, &QPushButton::click);
   set_running(false);
 }
 
 void MeasureMode::reload(Document::Change /*change*/) {
+  banner().dismiss();
   if (sweeps_.empty() || &sweeps_.back().structure() == document_.scenario().structure) return;
   measurer_.request_stop();
   ++job_;

@@ -3,6 +3,7 @@
 #include <map>
 #include <set>
 
+#include "scenario/sentences.hpp"
 #include "ui/text.hpp"
 
 namespace ringside::ui {
@@ -53,7 +54,7 @@ void SweepCurves::mark_cores(const Sweep& sweep) {
   const double between = column != columns_.end() && *column == fitting ? 0 : 0.5;
   const double x =
       std::clamp(static_cast<double>(column - columns_.begin()) - between, axes.left, axes.right);
-  axes.mark = {x, QString("%1 cores in use").arg(scenario::cores())};
+  axes.mark = {x, "all threads = " + qt(scenario::counted(scenario::cores(), "core"))};
 }
 
 void SweepCurves::add(const Sweep& sweep, Figure figure, const Theme& theme, bool is_present) {

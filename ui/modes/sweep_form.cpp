@@ -58,7 +58,8 @@ void SweepForm::rebuild() {
   column_->addSpacing(4);
   column_->addWidget(roomy_);
   QLabel* note = wrapping_label(
-      "That is " + settings.join(", ") + ", in place of the settings below.", "muted");
+      "That is " + settings.join(", ") + ", whatever is set below. A sweep overrides both.",
+      "muted");
   column_->addWidget(note);
   roomy_->setVisible(!settings.isEmpty());
   note->setVisible(!settings.isEmpty());
@@ -82,6 +83,7 @@ SweepForm::AxisControls SweepForm::add_axis(const QString& title, bool optional)
     axis.values->setText(parameter != nullptr ? usual_values(structure, *parameter) : "");
   };
   connect(axis.parameter, &QComboBox::currentIndexChanged, this, suggest);
+  connect(axis.values, &QLineEdit::returnPressed, this, &SweepForm::wants_start);
   suggest();
   column_->addWidget(plain_label(title, "muted"));
   auto* row = tight<QHBoxLayout>();

@@ -12,11 +12,16 @@ namespace ringside::ui {
 
 /// What to measure: the variants to compare, and one or two parameters to sweep.
 class SweepForm final : public QWidget {
+  Q_OBJECT
+
  public:
   explicit SweepForm(Document& document);
 
   /// Its last axis is the one along the chart. Throws BadInput.
   [[nodiscard]] scenario::Sweep sweep() const;
+
+ Q_SIGNALS:
+  void wants_start();
 
  private:
   struct AxisControls {

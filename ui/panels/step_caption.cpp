@@ -36,8 +36,13 @@ void StepCaption::paintEvent(QPaintEvent* /*event*/) {
   canvas.box(code, theme.inset);
   painter.setFont(code_font(11));
   painter.setPen(theme.is_dark ? theme.length : theme.payload);
-  painter.drawText(code.adjusted(7, 3, -7, -3), Qt::AlignVCenter | Qt::TextWrapAnywhere,
-                   qt(scenario::source_line(where_.file_name(), where_.line())));
+  QTextOption wrapping(Qt::AlignVCenter);
+  wrapping.setWrapMode(QTextOption::WrapAtWordBoundaryOrAnywhere);
+  // A line may also break after a bracket.
+  const QString line = qt(scenario::source_line(where_.file_name(), where_.line()))
+                           .section("  //", 0, 0)
+                           .replace("(", "(\u200B");
+  painter.drawText(code.adjusted(7, 3, -7, -3), line, wrapping);
 }
 
 }  // namespace ringside::ui

@@ -23,7 +23,7 @@ void TroubleBar::rebuild() {
     made->setCheckable(!trouble.undo_label.empty());
     made->setMinimumWidth(60);
     connect(made, &QPushButton::clicked, this, [this, index] { make(index); });
-    made->addAction({}, QKeySequence(key), made, &QPushButton::click);
+    made->addAction(qt(trouble.label), QKeySequence(key), made, &QPushButton::click);
     row_->addWidget(made);
     buttons_.push_back(made);
   }
@@ -52,7 +52,9 @@ void TroubleBar::show_frame(const scenario::Frame& frame) {
         buttons_[i]->isCheckable() &&
         (on_threads ? frame.troubles_in_force.at(i) : scenario.value(trouble.parameter) != 0);
     buttons_[i]->setChecked(in_force);
-    buttons_[i]->setText(qt(in_force ? trouble.undo_label : trouble.label));
+    buttons_[i]->setText(frame.troubles_pending.at(i)
+                             ? "Waiting for one…"
+                             : qt(in_force ? trouble.undo_label : trouble.label));
     buttons_[i]->setEnabled(!frame.violation &&
                             (!on_threads || scenario.count_of(trouble.role) > 0));
   }

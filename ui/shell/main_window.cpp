@@ -24,6 +24,7 @@ namespace ringside::ui {
 namespace {
 
 constexpr QSize first_size(1440, 860);
+constexpr QSize window_frame(8, 40);
 constexpr auto scenario_filter =
     "Scenarios, saved runs and lessons (*.toml);;HAProxy rings, and all files (*)";
 
@@ -54,7 +55,7 @@ MainWindow::MainWindow(QSettings& settings, std::optional<scenario::Scenario> gi
   connect(guide_, &Guide::turned, this, [this] { arrange(); });
   column->addWidget(pages_, 1);
   if (!restoreGeometry(settings_.value("geometry").toByteArray())) {
-    resize(first_size.boundedTo(screen()->availableSize()));
+    resize(first_size.boundedTo(screen()->availableSize() - window_frame));
   }
   connect(&document_, &Document::changed, notice_, &Banner::dismiss);
   connect(&document_, &Document::opened, this, &MainWindow::show_document);
@@ -302,7 +303,9 @@ bool MainWindow::may_discard() {
 
 void MainWindow::show_keys() {
   QString rows;
-  for (const QAction* action : current_->actions() + actions()) {
+  QList<QAction*> keys = current_->actions();
+  for (const QPushButton* each : current_->findChildren<QPushButton*>()) keys += each->actions();
+  for (const QAction* action : keys + actions()) {
     if (action->text().isEmpty()) continue;
     rows += QString("<tr><td><b>%1</b>&nbsp;&nbsp;</td><td>%2</td></tr>")
                 .arg(action->shortcut().toString(QKeySequence::NativeText).toHtmlEscaped(),

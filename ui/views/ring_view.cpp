@@ -174,9 +174,9 @@ void RingView::paint(Canvas& canvas, QSizeF size, const scenario::Frame& frame) 
 QString RingView::caption(const scenario::Frame& frame) const {
   const RingPicture& ring = ring_in(frame);
   const QString guard = ring.guard == Guard::cas ? "cas guard" : "rwlock guard";
-  return QString("%1 · %2 records · offsets %3 to %4")
+  return QString("%1 · %2 record%5 · offsets %3 to %4")
       .arg(ring.file_layout.empty() ? guard : qt(ring.file_layout), grouped(ring.record_count),
-           grouped(ring.head), grouped(ring.tail));
+           grouped(ring.head), grouped(ring.tail), ring.record_count == 1 ? "" : "s");
 }
 
 scenario::Viewport RingView::viewport(QSizeF size) const {

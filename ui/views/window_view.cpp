@@ -87,9 +87,15 @@ class WindowScene {
                                          : QString("…%1").arg(entry.id % 1000, 3, 10, QChar('0'));
     const int small = card.width() < 56 ? 10 : 12;
     const auto row = [&](double dy) { return QPointF(card.center().x(), card.top() + dy); };
-    canvas_.label(row(16), id, {ink, id.size() > 3 ? small + 3 : small + 6, {}, QFont::Bold});
-    canvas_.label(row(39), name_of(entry.state), {ink, small, {}, QFont::DemiBold});
-    canvas_.label(row(58), QString("count %1").arg(entry.count), {ink, small});
+    // The steps speak of slots.
+    const bool names_slot = card.width() >= 56 && window_.special_size <= 100;
+    if (names_slot)
+      canvas_.label(row(30), QString("slot %1").arg(entry.id % window_.special_size), {ink, 9});
+    canvas_.label(row(names_slot ? 14 : 16), id,
+                  {ink, id.size() > 3 ? small + 3 : small + 6, {}, QFont::Bold});
+    canvas_.label(row(names_slot ? 45 : 39), name_of(entry.state),
+                  {ink, small, {}, QFont::DemiBold});
+    canvas_.label(row(names_slot ? 60 : 58), QString("count %1").arg(entry.count), {ink, small});
     canvas_.hint(card, [&] { return explain(entry); });
     paint_threads(entry, card);
     paint_chain(entry, card);

@@ -112,11 +112,8 @@ class PageReader {
     if (table_.find("threads") != nullptr) made.threads.clear();
     for (const auto& [text, origin] : table_.texts("threads")) {
       const auto [thread, script] = split_at(text, ":");
-      std::vector<ScriptLine> lines;
-      for (const auto part : std::views::split(script, ';'))
-        lines.push_back({{part.begin(), part.end()}, origin});
       made.threads.push_back({.name = checked_name(thread, origin),
-                              .script = parse_script(forms, lines),
+                              .script = parse_script(forms, {{script, origin}}),
                               .origin = origin});
     }
     for (const auto& [text, origin] : table_.texts("set"))

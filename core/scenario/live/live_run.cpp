@@ -375,6 +375,9 @@ Frame LiveRun::describe(const Reports& reports) {
   }
   for (std::size_t i = 0; i < scenario_.structure->troubles.size(); ++i) {
     frame.troubles_in_force.push_back(trouble_victims_.contains(i));
+    engine::Worker* victim =
+        trouble_victims_.contains(i) ? crew_->find(trouble_victims_.at(i)) : nullptr;
+    frame.troubles_pending.push_back(victim != nullptr && victim->orders().freeze_at);
   }
   return frame;
 }

@@ -29,6 +29,12 @@ Axis Axis::parse(const std::string& text) {
   if (equals != std::string::npos) {
     for (const auto part : std::views::split(std::string_view(text).substr(equals + 1), ',')) {
       const std::string value = normalised({part.begin(), part.end()});
+      const std::size_t space = value.rfind(' ');
+      if (space != std::string::npos &&
+          value.find_first_not_of("0123456789", space + 1) == std::string::npos) {
+        throw BadInput(sweep_origin,
+                       fmt::format("put commas between the values in {}", in_quotes(value)));
+      }
       if (!value.empty()) axis.values.push_back(value);
     }
   }
