@@ -33,6 +33,8 @@ struct Node {
   Choice thread = 0;
   Footprint footprint;
   VectorClock clock;  ///< Holds 1 + the depth of each thread's last step that leads to this one.
+  VectorClock last;   ///< The same, of each thread's last step at all.
+  bool timed_out = false;
 
   [[nodiscard]] ThreadSet awake_of(ThreadSet threads) const { return threads & ~asleep; }
 };
@@ -90,7 +92,7 @@ class Search {
     if (options_.reduce && (awake == 0 || execution.only_time_outs()))
       reverse_blocked(execution, node);
     if (awake == 0) {
-      hand_up(node.later);
+      hand_up(std::move(node.later));
       return false;
     }
     if (path_.size() == longest_run) {
@@ -129,8 +131,8 @@ class Search {
     return false;
   }
 
-  void hand_up(const Visited::Moves& later) {
-    if (!path_.empty()) Visited::merge(path_.back().later, later);
+  void hand_up(Visited::Moves later) {
+    if (!path_.empty()) Visited::merge(path_.back().later, std::move(later));
   }
 
   static void inherit_sleepers(const Node& parent, Node& child) {
@@ -149,11 +151,12 @@ class Search {
     // The others' steps will never be seen after this one, so their races cannot be either.
     if (footprint.conflicts_with_all()) node.to_try = node.enabled;
     // Nothing could have come after a time-out, as it waits until nothing else can run.
-    const bool timed_out = footprint.conflicts_with_all() && !execution.violation();
-    node.clock =
-        reverse_races(node.thread, footprint, depth, timed_out ? Reversal::none : Reversal::exact);
-    if (!timed_out) visited_.add(node.later, node.thread, footprint);
+    node.timed_out = footprint.conflicts_with_all() && !execution.violation();
+    node.clock = reverse_races(node.thread, footprint, depth,
+                               node.timed_out ? Reversal::none : Reversal::exact);
     node.clock.set(node.thread, static_cast<std::uint32_t>(depth + 1));
+    node.last = depth == 0 ? VectorClock() : path_[depth - 1].last;
+    node.last.set(node.thread, static_cast<std::uint32_t>(depth + 1));
   }
 
   /// A step that is blocked now might have been taken earlier.
@@ -170,16 +173,11 @@ class Search {
   /// Returns all that leads to it.
   VectorClock reverse_races(Choice thread, const Footprint& footprint, std::size_t depth,
                             Reversal reversal) {
-    VectorClock past;
-    for (std::size_t i = depth; i-- > 0;) {
-      if (path_[i].thread != thread) continue;
-      past = path_[i].clock;
-      break;
-    }
+    const std::size_t own_last = depth == 0 ? 0 : path_[depth - 1].last[thread];
+    VectorClock past = own_last == 0 ? VectorClock() : path_[own_last - 1].clock;
     VectorClock settled = past;  // steps that it cannot overtake without first overtaking another
-    for (std::size_t i = depth; i-- > 0;) {
-      const Node& earlier = path_[i];
-      if (settled[earlier.thread] > i) continue;
+    for (std::size_t i = depth; i > 0 && (i = path_[i - 1].last.latest_beyond(settled)) > 0;) {
+      const Node& earlier = path_[--i];
       const Relation relation = earlier.footprint.relation_to(footprint);
       if (relation == Relation::independent) continue;
       past.join(earlier.clock);
@@ -237,6 +235,7 @@ class Search {
     for (; !path_.empty(); close_node()) {
       Node& node = path_.back();
       node.asleep |= only(node.thread);
+      if (options_.reduce && !node.timed_out) visited_.add(node.later, node.thread, node.footprint);
       if (node.awake_of(node.to_try) == 0) continue;
       if (options_.reduce) node.sleepers.push_back({node.thread, node.footprint});
       node.thread = first_of(node.awake_of(node.to_try));
@@ -246,10 +245,10 @@ class Search {
   }
 
   void close_node() {
-    const Node& node = path_.back();
-    if (node.state) visited_.remember(*node.state, node.first_asleep, node.later);
-    if (path_.size() > 1) Visited::merge(path_[path_.size() - 2].later, node.later);
+    Node node = std::move(path_.back());
     path_.pop_back();
+    if (node.state) visited_.remember(*node.state, node.first_asleep, node.later);
+    hand_up(std::move(node.later));
   }
 
   [[nodiscard]] Schedule schedule() const {

@@ -23,6 +23,14 @@ class VectorClock {
       times_[i] = std::max(times_[i], other.times_[i]);
     }
   }
+  /// The greatest time that this has and `known` lacks, or 0.
+  [[nodiscard]] std::uint32_t latest_beyond(const VectorClock& known) const {
+    std::uint32_t latest = 0;
+    for (std::size_t i = 0; i < times_.size(); ++i) {
+      if (times_[i] > known[i]) latest = std::max(latest, times_[i]);
+    }
+    return latest;
+  }
 
  private:
   boost::container::small_vector<std::uint32_t, 4> times_;

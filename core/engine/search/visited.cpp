@@ -9,13 +9,11 @@ void Visited::add(Moves& moves, Choice thread, const Footprint& footprint) {
   moves.set(known->second);
 }
 
-void Visited::merge(Moves& moves, const Moves& more) {
-  if (moves.size() < more.size()) moves.resize(more.size());
-  if (moves.size() == more.size()) {
-    moves |= more;
-    return;
-  }
-  for (auto bit = more.find_first(); bit != Moves::npos; bit = more.find_next(bit)) moves.set(bit);
+void Visited::merge(Moves& moves, Moves more) {
+  if (moves.size() < more.size()) moves.swap(more);
+  if (more.empty()) return;
+  more.resize(moves.size());
+  moves |= more;
 }
 
 void Visited::remember(std::uint64_t state, ThreadSet asleep, const Moves& later) {

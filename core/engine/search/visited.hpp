@@ -31,7 +31,7 @@ class Visited {
   };
 
   void add(Moves& moves, Choice thread, const Footprint& footprint);
-  static void merge(Moves& moves, const Moves& more);
+  static void merge(Moves& moves, Moves more);
   [[nodiscard]] const Move& move(std::size_t bit) const { return moves_[bit]; }
 
   void remember(std::uint64_t state, ThreadSet asleep, const Moves& later);
