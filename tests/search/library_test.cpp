@@ -79,12 +79,18 @@ class LibraryTest : public QObject {
 
   void each_order_is_caught_when_weakened_or_says_why_it_is_needed() {
     QVERIFY(ordering_.size() > 30);
+    // It is one of the large mixes, but fails soon if it is going to.
+    const Scenario three_movers =
+        mix("window scheme=2 special_size=2", "set 0 > move | set 1; move | try_move");
     QStringList unexplained;
     for (const Site& site : ordering_) {
       if (text_about(site).contains("Explore cannot see this")) continue;
-      const bool caught = std::ranges::any_of(reached_by_[site], [&](std::size_t i) {
-        return explore(Play(mixes_[i]), {.instruments = {.weakened = site}}).violation.has_value();
-      });
+      const auto catches = [&](const Scenario& each) {
+        return explore(Play(each), {.instruments = {.weakened = site}}).violation.has_value();
+      };
+      const bool caught = std::ranges::any_of(reached_by_[site],
+                                              [&](std::size_t i) { return catches(mixes_[i]); }) ||
+                          catches(three_movers);
       if (!caught) unexplained << QString("%1:%2").arg(site.file.c_str()).arg(site.line);
     }
     QVERIFY2(unexplained.isEmpty(), qPrintable(unexplained.join(' ')));
