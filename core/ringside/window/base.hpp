@@ -148,9 +148,9 @@ class WindowBase {
     return self().slide(patience);
   }
 
-  /// Ids are mostly used in order, and 12 ahead is the same thread's if 1, 2, 3, 4 or 6 take turns.
+  /// Ids are mostly used in order, and 24 ahead is the same thread's if 1, 2, 3, 4 or 6 take turns.
   void look_ahead(EntryId id) {
-    if (sizes_.special >= 256) will_write(&entry_of(id + 12));
+    if (sizes_.special >= 256) will_write(&entry_of(id + 24));
   }
 
   /// In schemes 1 and 3 a mover looks at an entry as any reader would.
