@@ -16,7 +16,9 @@ add_custom_command(
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_library(ringside_scenario STATIC ${sources} embedded.cpp)
 set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/embedded.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
-# Instrumented, the functions that are flattened for speed would take minutes to compile.
-target_compile_options(ringside_scenario PRIVATE $<$<BOOL:${RINGSIDE_SANITIZE}>:-fno-inline>)
+if(RINGSIDE_SANITIZE)
+  # Instrumented, the functions that are flattened for speed would take minutes to compile.
+  target_compile_options(ringside_scenario PRIVATE -fno-inline)
+endif()
 target_link_libraries(ringside_scenario PUBLIC ringside_engine PRIVATE tomlplusplus::tomlplusplus
                       nlohmann_json::nlohmann_json)

@@ -39,8 +39,10 @@ void FlawPanel::refresh(Document::Change change) {
   steps_->setVisible(flaw_ != nullptr);
   switch_->setVisible(flaw_ != nullptr);
   if (flaw_ == nullptr) {
-    return summary_->setText(
-        "No flaw is on. Choose one in the settings to see its wrong step beside the right one.");
+    return summary_->setText(document_.scenario().structure->flaws.empty()
+                                 ? "This structure has no flaws to switch on."
+                                 : "No flaw is on. Choose one in the settings to see its wrong "
+                                   "step beside the right one.");
   }
   summary_->setText(qt(flaw_->wrong_step) + " " + qt(flaw_->outcome));
   switch_->setText(in_force != nullptr ? "Switch the flaw off" : "Switch the flaw on");

@@ -4,12 +4,15 @@
 
 namespace ringside::ui {
 
-/// The ring on the left; on the right the window, and under it the queue and the leader.
+/// On the left the window, and under it the queue and the leader; on the right the ring.
 class LogView final : public View {
  public:
   void paint(Canvas& canvas, QSizeF size, const scenario::Frame& frame) const override;
   [[nodiscard]] QString caption(const scenario::Frame& frame) const override;
   [[nodiscard]] scenario::Viewport viewport(QSizeF size) const override;
+
+ private:
+  [[nodiscard]] double least_width() const override { return 620; }
 };
 
 }  // namespace ringside::ui

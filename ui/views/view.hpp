@@ -21,6 +21,9 @@ class View {
   /// The part that it has room to show.
   [[nodiscard]] virtual scenario::Viewport viewport(QSizeF size) const = 0;
 
+  /// Views are laid out for about 640 by 380. In more room all of it grows, the type included.
+  [[nodiscard]] double zoom_for(QSizeF size) const;
+
   virtual void scroll(int /*notches*/, const scenario::Frame& /*frame*/) {}
   virtual void click(QPointF /*point*/, QSizeF /*size*/, const scenario::Frame& /*frame*/) {}
   void turn_to(std::uint64_t first) { first_ = first; }
@@ -28,12 +31,12 @@ class View {
   void follow() { first_.reset(); }
 
  protected:
+  /// With less, it is made smaller.
+  [[nodiscard]] virtual double least_width() const { return 480; }
+
   std::optional<std::uint64_t> first_;
 };
 
 [[nodiscard]] std::unique_ptr<View> make_view(const scenario::Structure& structure);
-
-/// Views are laid out for about 640 by 380. In more room all of it grows, the type included.
-[[nodiscard]] double zoom_for(QSizeF size);
 
 }  // namespace ringside::ui

@@ -43,7 +43,7 @@ class ViewSurface final : public QWidget {
 
   void paint(QPainter& painter, std::vector<Hint>* hints) const;
   void scroll_by(int notches);
-  [[nodiscard]] double zoom() const { return zoom_for(size()); }
+  [[nodiscard]] double zoom() const { return view_ ? view_->zoom_for(size()) : 1; }
 
   std::unique_ptr<View> view_;
   FramePointer frame_;
