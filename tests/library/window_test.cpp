@@ -96,6 +96,23 @@ class WindowTest : public QObject {
     });
   }
 
+  void a_large_window_slides_up_to_a_held_entry_and_round_its_end() {
+    with_scheme<int>([]<class Window>(std::type_identity<Window>) {
+      for (const std::size_t slots : {256, 300}) {
+        Window window({slots, slots});
+        QCOMPARE(window.try_move_forward(), 0U);
+        for (std::uint64_t from = 0; from < 3 * slots; from += 200) {
+          for (std::uint64_t id = from; id < from + 200; ++id) window.set(EntryId{id}, 0);
+          auto held = window.get(EntryId{from + 70});
+          QCOMPARE(window.try_move_forward(), 70U);
+          QCOMPARE(window.try_move_forward(), 0U);
+          held.revert();
+          QCOMPARE(window.try_move_forward(), 130U);
+        }
+      }
+    });
+  }
+
   void a_rule_that_throws_leaves_the_entry_usable() {
     with_scheme<int>([]<class Window>(std::type_identity<Window>) {
       Window window({1, 1},

@@ -10,6 +10,7 @@
 #include <ringside/sync.hpp>
 #include <ringside/window/entry.hpp>
 #include <ringside/window/handle.hpp>
+#include <ringside/window/slots.hpp>
 #include <stdexcept>
 #include <utility>
 
@@ -24,19 +25,19 @@ class WindowBase {
 
   explicit WindowBase(WindowSizes sizes, Rules rules = {})
       : sizes_(checked(sizes)),
-        entries_(std::allocator<Entry>().allocate(sizes.special)),
+        slots_({std::allocator<Entry>().allocate(sizes.special), sizes.special}),
         rules_(std::move(rules)) {
     for (std::size_t slot = 0; slot < sizes.special; ++slot) {
-      std::construct_at(entries_ + slot, slot);
+      std::construct_at(&slots_.all()[slot], slot);
     }
   }
   WindowBase(const WindowBase&) = delete;
   WindowBase& operator=(const WindowBase&) = delete;
   /// Releases the values that are still inside.
   ~WindowBase() {
-    for (std::size_t slot = 0; slot < sizes_.special; ++slot) free_chain(entries_[slot]);
-    std::destroy_n(entries_, sizes_.special);
-    std::allocator<Entry>().deallocate(entries_, sizes_.special);
+    for (Entry& entry : slots_.all()) free_chain(entry);
+    std::ranges::destroy(slots_.all());
+    std::allocator<Entry>().deallocate(slots_.all().data(), sizes_.special);
   }
 
   /// A value that is not accepted is destroyed, and not given to `release`.
@@ -91,12 +92,7 @@ class WindowBase {
 
   Self& self() { return static_cast<Self&>(*this); }
 
-  Entry& entry_of(EntryId id) {
-    const std::size_t mask = sizes_.special - 1;
-    if ((sizes_.special & mask) == 0) [[likely]]
-      return entries_[number(id) & mask];
-    return entries_[number(id) % sizes_.special];
-  }
+  Entry& entry_of(EntryId id) { return slots_[id]; }
 
   /// What the sizes count from.
   EntryId base() { return start(); }
@@ -148,9 +144,12 @@ class WindowBase {
     return self().slide(patience);
   }
 
-  /// Ids are mostly used in order, and 24 ahead is the same thread's if 1, 2, 3, 4 or 6 take turns.
+  /// Below this size, working ahead costs more than it saves.
+  [[nodiscard]] bool is_large() const { return sizes_.special >= 256; }
+
+  /// Ids are mostly used in order, and 12 ahead is the same thread's if 1, 2, 3, 4 or 6 take turns.
   void look_ahead(EntryId id) {
-    if (sizes_.special >= 256) will_write(&entry_of(id + 24));
+    if (is_large()) will_write(&entry_of(id + 12));
   }
 
   /// In schemes 1 and 3 a mover looks at an entry as any reader would.
@@ -179,7 +178,7 @@ class WindowBase {
     start_.store(to, std::memory_order_seq_cst);
   }
 
-  void clean(EntryId id) { free_chain(entry_of(id)); }
+  void clean(Entry& entry, EntryId /*id*/) { free_chain(entry); }
 
   /// The caller has taken the count to 0 and keeps setters away, so relaxed is enough.
   void free_chain(Entry& entry) {
@@ -193,7 +192,8 @@ class WindowBase {
   Node* free_node(Entry& entry, Node* node) {
     Node* older = std::exchange(node->older, nullptr);
     node->value.destroy([this](Value& value) { rules_.release(value); });
-    if (node != &entry.first) pool_.free(node);
+    if (node != &entry.first) [[unlikely]]
+      pool_.free(node);
     return older;
   }
 
@@ -223,7 +223,7 @@ class WindowBase {
   }
 
   const WindowSizes sizes_;
-  Entry* const entries_;
+  const Slots<Entry> slots_;
   [[no_unique_address]] Rules rules_;
   [[no_unique_address]] typename Sync::template Pool<Node> pool_;
   alignas(cache_line) typename Sync::template Atomic<EntryId> start_{{"start"}};

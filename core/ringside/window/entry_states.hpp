@@ -27,9 +27,9 @@ class WindowWithStates : public WindowBase<Value, Rules, Sync, Self> {
 
   SetResult set_within(std::size_t size, EntryId id, Value& value) {
     Entry& entry = this->entry_of(id);
-    this->look_ahead(id);
     for (;;) {
       if (!self().in_range(id, size)) return SetResult::out_of_range;
+      this->look_ahead(id);
       if (self().try_lock(entry, 0)) break;
       wait_while_locked(entry, id);
     }

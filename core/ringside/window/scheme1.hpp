@@ -79,7 +79,7 @@ class WindowScheme1
       for (;; id = id + 1, ++slid) {
         if (!self().can_slide(id)) return slid;
         if (!self().take_last_count(id, 0)) break;
-        self().clean(id);
+        self().clean(this->entry_of(id), id);
         self().raise_start(id + 1);
       }
       // The reader may need the read lock before it lets go.

@@ -54,14 +54,23 @@ class WindowScheme2
     EntryId target{};
     do {
       from = start();
+      if (this->is_large() && is_hopeless(from, patience)) return 0;
       target = self().scan(from, patience);
       // Even if they are equal: the scan may have stopped only because start moved under it.
     } while (!self().claim_range(from, target));
     if (target == from) return 0;
     self().await_turn(from);
-    for (EntryId id = from; id < target; id = id + 1) retire(id);
+    retire_range(from, target);
     publish_cleaned(target);
     return target - from;
+  }
+
+  /// Spares a mover that would give up a long scan, and the mover at work its cache lines.
+  bool is_hopeless(EntryId from, Patience patience) {
+    if (patience == Patience::wait) return false;
+    // seq_cst: a set that has returned is seen. Explore cannot see this: no load is stale there.
+    const auto word = this->entry_of(from).word.load(std::memory_order_seq_cst);
+    return entry_word::count(word) != 1 && start() == from;
   }
 
   /// The first id from `from` on that cannot slide.
@@ -69,23 +78,25 @@ class WindowScheme2
     auto first = this->get(from);
     if (!first) return from;
     const EntryId end = last_start() + this->sizes_.special;
+    const Slots slots = this->slots_;
     EntryId id = from;
-    while (id < end && is_ready(id) && (id == from || !gives_up_at(id, patience))) id = id + 1;
+    for (; id < end; id = id + 1) {
+      Entry& entry = slots[id];
+      if (!is_ready(entry, id) || (id != from && gives_up_at(entry, patience))) break;
+    }
     // Only now, or two movers could each take the other's pin for a reader's.
     first.revert();
-    return gives_up_at(from, patience) ? from : id;
+    return gives_up_at(slots[from], patience) ? from : id;
   }
 
-  bool is_ready(EntryId id) {
-    Entry& entry = this->entry_of(id);
-    this->look_ahead(id);
+  bool is_ready(Entry& entry, EntryId id) {
     // seq_cst: a set that has returned is seen. Explore cannot see this: no load is stale there.
     if (entry_word::count(entry.word.load(std::memory_order_seq_cst)) == 0) return false;
     return this->rules_.can_slide(id, self().newest(entry)->value.get());
   }
 
-  bool gives_up_at(EntryId id, Patience patience) {
-    return patience == Patience::give_up && this->count_of(this->entry_of(id)) > 1;
+  static bool gives_up_at(Entry& entry, Patience patience) {
+    return patience == Patience::give_up && Base::count_of(entry) > 1;
   }
 
   /// Whoever moves `start` over a range is the one to clean it.
@@ -100,14 +111,23 @@ class WindowScheme2
     Sync::wait_until({"turn", number(from)}, [&] { return last_start() == from; });
   }
 
-  void retire(EntryId id) {
-    Entry& entry = this->entry_of(id);
+  void retire_range(EntryId from, EntryId target) {
+    // Only the range's own lines are fetched to be written: those beyond it are the setters'.
+    constexpr std::uint64_t lead = 16;
+    const Slots slots = this->slots_;
+    for (EntryId id = from; id < target; id = id + 1) {
+      if (id + lead < target) will_write(&slots[id + lead]);
+      retire(slots[id], id);
+    }
+  }
+
+  void retire(Entry& entry, EntryId id) {
     this->lock(entry, id, 1);  // and give up the window's own reference
     Sync::wait_until({"readers", number(id)}, [&] {
       // Acquire pairs with unpin(): the readers have finished with the values.
       return entry_word::count(entry.word.load(std::memory_order_acquire)) == 0;
     });
-    self().clean(id);
+    self().clean(entry, id);
     self().unlock_empty(entry);
   }
 

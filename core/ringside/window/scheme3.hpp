@@ -61,7 +61,7 @@ class WindowScheme3
       self().unlock(entry);
       return Outcome::held;
     }
-    self().clean(id);
+    self().clean(entry, id);
     self().leave_behind(entry, id);
     return Outcome::slid;
   }

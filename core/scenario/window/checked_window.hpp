@@ -65,7 +65,7 @@ class CheckedWindow
   }
 
   [[nodiscard]] std::size_t slot_of(EntryId id) { return slot_of(this->entry_of(id)); }
-  [[nodiscard]] const Entry& entry_at(std::size_t slot) const { return this->entries_[slot]; }
+  [[nodiscard]] const Entry& entry_at(std::size_t slot) const { return this->slots_.all()[slot]; }
   [[nodiscard]] Ledger& ledger_at(std::size_t slot) { return ledgers_[slot]; }
 
   [[nodiscard]] EntryId peek_start() const { return engine::peek(this->start_); }
@@ -155,9 +155,9 @@ class CheckedWindow
     return Base::append(entry, id, value);
   }
 
-  void clean(EntryId id) {
-    ledgers_[slot_of(id)].cleaned.set(number(id) + 1);
-    engine::by_result([&] { Base::clean(id); });
+  void clean(Entry& entry, EntryId id) {
+    ledgers_[slot_of(entry)].cleaned.set(number(id) + 1);
+    engine::by_result([&] { Base::clean(entry, id); });
   }
 
   bool take_last_count(EntryId id, std::uint64_t flags) {
@@ -184,7 +184,7 @@ class CheckedWindow
 
  private:
   [[nodiscard]] std::size_t slot_of(const Entry& entry) const {
-    return static_cast<std::size_t>(&entry - this->entries_);
+    return static_cast<std::size_t>(&entry - this->slots_.all().data());
   }
   [[nodiscard]] Label place(const Entry& entry) const { return {"entry", slot_of(entry)}; }
 
