@@ -151,21 +151,22 @@ class Ring {
   }
 
   /// How far the head could go: to `goal`, and on towards `enough`, unless a barrier comes first.
-  [[gnu::noinline]] Offset scan(Offset goal, Offset enough) {
-    const CircularBytes bytes = bytes_;
+  [[gnu::noinline, gnu::flatten]] Offset scan(Offset goal, Offset enough) {
     const Offset tail = writer_.tail;
     Offset at = writer_.head;
-    while (at < enough && !self().is_barrier(at)) {
-      const auto record = record_at(bytes, at, tail);
-      if (!record || (record->next > enough && at >= goal)) break;
-      at = record->next;
-    }
-    return at;
+    return bytes_.with_stretch(at, enough - at + varint::max_size, [=, this](auto bytes) mutable {
+      while (at < enough && !self().is_barrier(at, bytes[at])) {
+        const auto record = bounds_at(bytes, at, tail);
+        if (!record || (record->next > enough && at >= goal)) break;
+        at = record->next;
+      }
+      return at;
+    });
   }
 
-  bool is_barrier(Offset at) {
+  bool is_barrier(Offset at, std::uint8_t& count) {
     // Acquire pairs with lower_count(): whoever stood here has finished with the record.
-    return count_at(at).load(std::memory_order_acquire) != 0;
+    return Sync::atomic_byte({"count", number(at)}, count).load(std::memory_order_acquire) != 0;
   }
 
   /// Fails if a reader has attached since the flags were cleared, as the scan may have missed it.
@@ -187,11 +188,13 @@ class Ring {
   Offset copy_record(std::uint64_t length, std::span<const Bytes> pieces) {
     Offset at = writer_.tail + 1;
     prefetch_for_scan(at);
-    Sync::writes({"record", number(writer_.tail)}, bytes_.slice(at, record_size(length)));
-    varint::encode(length, [&](std::uint8_t byte) { bytes_[std::exchange(at, at + 1)] = byte; });
-    for (const Bytes piece : pieces) at = bytes_.copy_in(at, piece);
-    bytes_[at] = 0;
-    return at;
+    return bytes_.with_stretch(at, record_size(length), [&](auto bytes) {
+      Sync::writes({"record", number(writer_.tail)}, bytes.slice(at, record_size(length)));
+      varint::encode(length, [&](std::uint8_t byte) { bytes[std::exchange(at, at + 1)] = byte; });
+      for (const Bytes piece : pieces) at = bytes.copy_in(at, piece);
+      bytes[at] = 0;
+      return at;
+    });
   }
 
   void publish(Offset tail) {
@@ -259,11 +262,8 @@ class Ring {
     if (saved <= head) return head;
     if (saved > tail) return std::nullopt;
     Offset at = head;
-    while (at < saved) {
-      const auto record = self().read_record(at, tail);
-      if (!record) break;
-      at = record->next;
-    }
+    self().read_records(
+        at, tail, [&] { return at < saved; }, [](const Record&) {});
     return at == saved ? std::optional(at) : std::nullopt;
   }
 
@@ -274,12 +274,12 @@ class Ring {
     Offset at = position;
     std::size_t visited = 0;
     try {
-      for (; at < tail && visited < limit; ++visited) {
-        const auto record = self().read_record(at, tail);
-        if (!record) break;
-        visit(*record);
-        at = record->next;
-      }
+      self().read_records(
+          at, tail, [&] { return visited < limit; },
+          [&](const Record& record) {
+            visit(record);
+            ++visited;
+          });
     } catch (...) {
       advance(position, at);
       throw;
@@ -288,11 +288,12 @@ class Ring {
     return visited;
   }
 
-  std::optional<Record> read_record(Offset at, Offset tail) {
-    prefetch_for_read(at, tail);
-    const auto record = usual_record_at(bytes_, at, tail);
-    if (record) Sync::reads({"record", number(at)}, bytes_.slice(at + 1, record->next - at - 1));
-    return record;
+  template <class Wanted, class Visit>
+  void read_records(Offset& at, Offset tail, Wanted wanted, Visit visit) {
+    visit_records(bytes_, at, tail, wanted, [&](const Record& record) {
+      Sync::reads({"record", number(at)}, bytes_.slice(at + 1, record.next - at - 1));
+      visit(record);
+    });
   }
 
   /// An empty batch moves nothing: raising an RC of 255 would wrap it.
@@ -361,20 +362,11 @@ class Ring {
     return tail_.load(std::memory_order_acquire);  // pairs with publish()
   }
 
-  // Hints, which change nothing but speed.
-
-  static constexpr std::size_t prefetch_distance = 2048;  // what passes while a cache line travels
-
-  /// Takes back from the readers' cores the lines that the next scan will walk. In a small ring
-  /// they would often be lines that a reader still needs.
+  /// A hint, which changes nothing but speed. It takes back from the readers' cores the lines that
+  /// the next scan will walk. In a small ring they would often be lines that a reader still needs.
   void prefetch_for_scan(Offset tail) {
-    if (capacity() < 16 * prefetch_distance) return;
-    bytes_.template prefetch<will_write>(tail + slack(capacity()) + prefetch_distance);
-  }
-
-  void prefetch_for_read(Offset at, Offset tail) {
-    if (tail - at <= prefetch_distance + CircularBytes::prefetched) return;
-    bytes_.template prefetch<will_read>(at + prefetch_distance);
+    constexpr std::size_t lead = most_slack + 2048;  // and what passes while a cache line travels
+    if (capacity() >= 5 * lead) bytes_.until_wrap(tail).will_write_at(tail + lead);
   }
 
   [[nodiscard]] std::uint64_t used() const { return writer_.tail - writer_.head + 1; }

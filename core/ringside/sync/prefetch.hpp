@@ -1,10 +1,8 @@
-/// Hints that a cache line will soon be needed. They change nothing but speed: an atomic operation
+/// A hint that a cache line will soon be written. It changes nothing but speed: an atomic operation
 /// waits for each line in turn, while hinted lines travel from another core together.
 #pragma once
 
 namespace ringside {
-
-inline void will_read(const void* address) { __builtin_prefetch(address); }
 
 inline void will_write(const void* address) {
 #if defined(__x86_64__)

@@ -64,8 +64,8 @@ class CheckedRing : public FlawedRing<Sync, CheckedRing<Sync, World>> {
     world_.player().attaching = false;
   }
 
-  bool is_barrier(Offset at) {
-    const bool barrier = Base::is_barrier(at);
+  bool is_barrier(Offset at, std::uint8_t& count) {
+    const bool barrier = Base::is_barrier(at, count);
     if (barrier) writing_.barrier_met = at;
     return barrier;
   }
@@ -76,13 +76,13 @@ class CheckedRing : public FlawedRing<Sync, CheckedRing<Sync, World>> {
     return moved;
   }
 
-  std::optional<Record> read_record(Offset at, Offset tail) {
-    const auto record = Base::read_record(at, tail);
-    if (!record) {
+  template <class Wanted, class Visit>
+  void read_records(Offset& at, Offset tail, Wanted wanted, Visit visit) {
+    Base::read_records(at, tail, wanted, visit);
+    if (at < tail && wanted()) {
       engine::fail("bad-message", place(at), "the length at offset {} runs past the tail",
                    number(at) + 1);
     }
-    return record;
   }
 
   void publish(Offset tail) {

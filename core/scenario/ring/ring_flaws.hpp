@@ -101,12 +101,13 @@ class FlawedRing : public Ring<Sync, Derived> {
   }
 
   Offset evict_then_drop(Offset goal) {
-    while (this->writer_.head < goal && !self().is_barrier(this->writer_.head)) {
-      const auto record = record_at(this->bytes_, this->writer_.head, this->writer_.tail);
+    const Offset& head = this->writer_.head;
+    while (head < goal && !self().is_barrier(head, this->bytes_[head])) {
+      const auto record = record_at(this->bytes_, head, this->writer_.tail);
       // Deleted before we know whether enough can be.
       if (!record || !self().move_head(record->next)) return Base::scan(goal, goal);
     }
-    return this->writer_.head;
+    return head;
   }
 
   std::optional<Offset> stale_offset(Offset saved, Offset tail) {
