@@ -76,7 +76,6 @@ class Dispatcher {
     std::vector<Item> items;
     std::vector<Listener<Event>*> listeners;
     std::uint64_t list_version = 0;
-    std::uint64_t removals = 0;
   };
 
   /// One call of poll, sync or serve.
@@ -84,6 +83,9 @@ class Dispatcher {
     std::size_t batch_limit;
     Deadline deadline = no_deadline;
     std::unique_ptr<Batch> batch{};
+    /// Most queues have one listener, which is quicker to reach from here than through the batch.
+    Listener<Event>* sole_listener = nullptr;
+    std::uint64_t removals = 0;  ///< As the listeners were taken.
     std::exception_ptr error{};
   };
 
@@ -116,6 +118,7 @@ class Dispatcher {
   // Steps under the lock.
 
   bool has_room(State& state) {
+    if (options_.capacity == NotifyOptions::unbounded) return true;
     if (state.fifo.size() + state.reserved < options_.capacity) return true;
     ++state.totals.refused;
     return false;
@@ -143,17 +146,23 @@ class Dispatcher {
   bool claim(State& state, Turn& turn) {
     if (!state.idle() || state.fifo.empty() || !may_dispatch()) return false;
     state.fifo.take(turn.batch_limit, prepare_batch(state, turn).items);
-    state.owner = Sync::this_thread();
+    become_owner(state, turn);
     return true;
   }
 
   /// Becomes the owner for one event in hand, if no other is ahead of it and nobody in the way.
   bool claim_for(Item& /*item*/, State& state, Turn& turn) {
     if (!state.idle() || !state.fifo.empty() || !may_dispatch()) return false;
-    prepare_batch(state, turn);
+    if (state.listeners.size() != 1) prepare_batch(state, turn);
+    become_owner(state, turn);
     ++state.totals.pushed;
-    state.owner = Sync::this_thread();
     return true;
+  }
+
+  static void become_owner(State& state, Turn& turn) {
+    state.owner = Sync::this_thread();
+    turn.sole_listener = state.listeners.size() == 1 ? state.listeners.front() : nullptr;
+    turn.removals = state.removals;
   }
 
   static Batch& prepare_batch(State& state, Turn& turn) {
@@ -161,7 +170,6 @@ class Dispatcher {
     Batch& batch = *turn.batch;
     if (batch.list_version != state.list_version) batch.listeners = state.listeners;
     batch.list_version = state.list_version;
-    batch.removals = state.removals;
     return batch;
   }
 
@@ -237,7 +245,7 @@ class Dispatcher {
     auto locked = lock_.exclusive();
     State& state = state_.write();
     state.totals.delivered += delivered;
-    state.spare = std::move(turn.batch);
+    if (turn.batch) state.spare = std::move(turn.batch);
     state.owner = {};
     const bool more = !state.fifo.empty();
     const bool wake = out_of_time && needs_wake(state);
@@ -251,19 +259,22 @@ class Dispatcher {
   void deliver(const Item& item, Turn& turn) {
     const Event* event = std::get_if<0>(&item);
     if (event == nullptr) return contain(turn, *std::get<1>(item));
-    for (Listener<Event>* listener : turn.batch->listeners) {
-      if (begin_callback(listener, *turn.batch)) contain(turn, [&] { listener->on_event(*event); });
-      end_callback();
-    }
+    if (turn.sole_listener != nullptr) return call(turn.sole_listener, *event, turn);
+    for (Listener<Event>* listener : turn.batch->listeners) call(listener, *event, turn);
   }
 
-  /// Marks the callback as begun, and then checks that the batch's list is not stale.
-  bool begin_callback(Listener<Event>* listener, const Batch& batch) {
+  void call(Listener<Event>* listener, const Event& event, Turn& turn) {
+    if (begin_callback(listener, turn)) contain(turn, [&] { listener->on_event(event); });
+    end_callback();
+  }
+
+  /// Marks the callback as begun, and then checks that the owner's list is not stale.
+  bool begin_callback(Listener<Event>* listener, const Turn& turn) {
     // seq_cst pairs with unregister(): it sees our mark, or we see its removal.
     // Explore cannot see this, as its loads are never stale.
     calling_.store(listener, std::memory_order_seq_cst);
     // The other half of that. Explore cannot see this either.
-    if (removals_.load(std::memory_order_seq_cst) == batch.removals) return true;
+    if (removals_.load(std::memory_order_seq_cst) == turn.removals) return true;
     const auto locked = lock_.exclusive();
     return state_.read().has(listener);
   }

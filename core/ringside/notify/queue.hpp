@@ -263,11 +263,16 @@ class NotifyQueue
 
   void deliver_in_hand(const Item& item, Turn& turn) {
     self().deliver(item, turn);
-    if (self().leave(turn, 1)) self().dispatch(turn);
+    if (self().leave(turn, 1)) return dispatch_the_rest(std::move(turn.error));
     finish(turn, DispatchResult::done);
   }
 
-  DispatchResult dispatch_all() {
+  [[gnu::noinline]] void dispatch_the_rest(std::exception_ptr error) {
+    Turn turn{.batch_limit = options_.batch_limit, .error = std::move(error)};
+    finish(turn, self().dispatch(turn));
+  }
+
+  [[gnu::noinline]] DispatchResult dispatch_all() {
     Turn turn{options_.batch_limit};
     return finish(turn, self().dispatch(turn));
   }
