@@ -1,3 +1,5 @@
+#include <QDir>
+
 #include "scenario/catalog.hpp"
 #include "scenario/ring/ring_picture.hpp"
 #include "scenario/search/step_run.hpp"
@@ -87,6 +89,17 @@ class StepTest : public QObject {
     QCOMPARE(saved.threads.size(), 2U);
     QCOMPARE(saved.schedule.size(), 31U);
     QCOMPARE(StepRun(saved).verdict().value_or(engine::Violation{}).kind, "wrong-id");
+  }
+
+  void each_flaws_run_as_release_1_saved_it_still_reaches_its_violation() {
+    const QFileInfoList files = QDir(TESTS_DIR "/formats/1-runs").entryInfoList(QDir::Files);
+    QCOMPARE(files.size(), 31);
+    for (const QFileInfo& file : files) {
+      const Scenario saved = load_scenario(file.filePath().toStdString());
+      const StepRun run(saved);
+      QVERIFY2(run.position() == saved.schedule.size() && run.verdict(),
+               qPrintable(file.baseName()));
+    }
   }
 };
 
