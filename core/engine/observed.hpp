@@ -8,6 +8,7 @@
 
 #include "engine/observed_atomic.hpp"
 #include "engine/observed_locks.hpp"
+#include "engine/observed_pool.hpp"
 #include "engine/observed_storage.hpp"
 
 namespace ringside::engine {

@@ -2,12 +2,9 @@
 #pragma once
 
 #include <atomic>
-#include <deque>
-#include <mutex>
 #include <ringside/sync.hpp>
 #include <source_location>
 #include <type_traits>
-#include <vector>
 
 #include "engine/probes.hpp"
 
@@ -83,38 +80,6 @@ class ObservedCell {
 
   T value_{};
   std::atomic<bool> alive_{false};
-};
-
-/// Reuses the last object freed, as an allocator would, so that ABA can happen. Nothing goes back
-/// to the system until the pool ends.
-template <class T>
-class ObservedPool {
- public:
-  [[nodiscard]] T* allocate() {
-    const auto locked = lock_.exclusive();
-    Slot* slot = free_.empty() ? &slots_.emplace_back() : free_.back();
-    if (!free_.empty()) free_.pop_back();
-    slot->in_use = true;
-    if (watched()) report_plain(Action::renew, {"pool"}, {slot, sizeof *slot}, {});
-    return slot;
-  }
-
-  void free(T* object) {
-    auto* slot = static_cast<Slot*>(object);
-    const auto locked = lock_.exclusive();
-    // Its value's cell has reported the double free.
-    if (std::exchange(slot->in_use, false)) free_.push_back(slot);
-    if (watched()) report_plain(Action::ghost_write, {"pool"}, {}, {});
-  }
-
- private:
-  struct Slot : T {
-    bool in_use = false;
-  };
-
-  native::SpinLock lock_;
-  std::deque<Slot> slots_;
-  std::vector<Slot*> free_;
 };
 
 }  // namespace ringside::engine
