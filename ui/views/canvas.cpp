@@ -1,9 +1,9 @@
 #include "ui/views/canvas.hpp"
 
-#include <QFontMetricsF>
 #include <algorithm>
 
 #include "ui/text.hpp"
+#include "ui/views/shaped_text.hpp"
 
 namespace ringside::ui {
 
@@ -14,33 +14,17 @@ Canvas::Canvas(QPainter& painter, const Theme& colours, std::vector<Hint>* hints
   painter_.setRenderHint(QPainter::Antialiasing);
 }
 
-void Canvas::use(const TextStyle& style) {
-  // Most texts are like the one before, and a change of font costs more than drawing a word.
-  const QFont& present = painter_.font();
-  if (!has_font_ || present.pixelSize() != style.pixels || present.weight() != style.weight) {
-    painter_.setFont(text_font(style.pixels, style.weight));
-  }
-  has_font_ = true;
-  painter_.setPen(style.colour);
-}
-
 void Canvas::text(const QRectF& area, const QString& words, const TextStyle& style) {
-  use(style);
-  const QFontMetricsF metrics(painter_.font());
-  QString shown = words;
-  double width = style.alignment.testFlag(Qt::AlignLeft) &&
-                         static_cast<double>(words.size() * style.pixels) < area.width()
-                     ? 0
-                     : metrics.horizontalAdvance(words);
-  if (width > area.width() + 1) {
-    shown = metrics.elidedText(words, Qt::ElideRight, area.width() + 1);
-    width = metrics.horizontalAdvance(shown);
+  if (words.isEmpty()) return;
+  const ShapedText line = ShapedText(words, style.pixels, style.weight).within(area.width() + 1);
+  double x = area.left();
+  if (style.alignment.testFlag(Qt::AlignRight)) {
+    x = area.right() - line.width();
+  } else if (!style.alignment.testFlag(Qt::AlignLeft)) {
+    x = area.center().x() - line.width() / 2;
   }
-  double x = area.center().x() - width / 2;
-  if (style.alignment.testFlag(Qt::AlignLeft)) x = area.left();
-  if (style.alignment.testFlag(Qt::AlignRight)) x = area.right() - width;
-  painter_.drawText(QPointF(x, area.center().y() + (metrics.ascent() - metrics.descent()) / 2),
-                    shown);
+  painter_.setPen(style.colour);
+  line.draw(painter_, {x, area.center().y()});
 }
 
 void Canvas::label(QPointF centre, const QString& words, const TextStyle& style) {
@@ -50,12 +34,13 @@ void Canvas::label(QPointF centre, const QString& words, const TextStyle& style)
 }
 
 void Canvas::paragraph(const QRectF& area, const QString& words, const TextStyle& style) {
-  use(style);
+  painter_.setFont(text_font(style.pixels, style.weight));
+  painter_.setPen(style.colour);
   painter_.drawText(area, static_cast<int>(style.alignment) | Qt::TextWordWrap, words);
 }
 
 double Canvas::width_of(const QString& words, int pixels, QFont::Weight weight) {
-  return QFontMetricsF(text_font(pixels, weight)).horizontalAdvance(words);
+  return ShapedText(words, pixels, weight).width();
 }
 
 void Canvas::box(const QRectF& area, const QBrush& fill, const QPen& outline, double radius) {

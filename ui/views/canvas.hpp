@@ -72,10 +72,7 @@ class Canvas {
   const Theme& theme;
 
  private:
-  void use(const TextStyle& style);
-
   QPainter& painter_;
-  bool has_font_ = false;
   std::vector<Hint>* hints_;
 };
 

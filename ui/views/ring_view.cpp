@@ -97,14 +97,13 @@ void paint_counts(const RingScene& scene) {
 
 /// Why the writer is not writing, if it is not.
 QString holdup(const scenario::Frame& frame, const RingPicture& ring) {
-  for (const scenario::ThreadView& thread : frame.threads) {
-    const auto inside = holders_of(frame, "the read lock");
-    const bool stuck =
-        std::ranges::any_of(inside, [&](auto id) { return frame.thread(id)->frozen; });
-    if (stuck && thread.waits_for("read-write lock")) {
-      return QString("The writer is blocked: the read lock is held by %1.")
-          .arg(thread_names(frame, inside));
-    }
+  const auto inside = holders_of(frame, "the read lock");
+  if (std::ranges::any_of(inside, [&](auto id) { return frame.thread(id)->frozen; }) &&
+      std::ranges::any_of(frame.threads, [](const scenario::ThreadView& thread) {
+        return thread.waits_for("read-write lock");
+      })) {
+    return QString("The writer is blocked: the read lock is held by %1.")
+        .arg(thread_names(frame, inside));
   }
   if (ring.dropping) {
     return QString("Dropped %1: the barrier at offset %2 is in the way.")
