@@ -108,8 +108,7 @@ void FileMode::read(const std::string& path, SnapshotPointer last, bool follows,
 }
 
 void FileMode::show_snapshot(const SnapshotPointer& snapshot, const QString& remark) {
-  if (!remark.isEmpty())
-    banner().say(Banner::Kind::plain, remark, {{"Dismiss", [this] { banner().dismiss(); }}});
+  if (!remark.isEmpty()) banner().remark(Banner::Kind::plain, remark);
   if (std::exchange(snapshot_, snapshot) == snapshot) return;
   summary_->setText(qt(snapshot->summary()));
   set_style_property(*summary_, "verdict", snapshot->damage().empty() ? "" : "violated");

@@ -49,8 +49,7 @@ bool Mode::run_in_background(std::jthread& thread,
     thread = engine::start_thread(std::move(job));
     return true;
   } catch (const engine::NoThread& error) {
-    banner_->say(Banner::Kind::bad, as_sentence(error.what()),
-                 {{"Dismiss", [this] { banner_->dismiss(); }}});
+    banner_->remark(Banner::Kind::bad, as_sentence(error.what()));
     return false;
   }
 }

@@ -30,6 +30,10 @@ void Banner::say(Kind kind, const QString& text, const std::vector<Offer>& offer
   update();
 }
 
+void Banner::remark(Kind kind, const QString& text) {
+  say(kind, text, {{"Dismiss", [this] { dismiss(); }}});
+}
+
 void Banner::dismiss() {
   text_->clear();
   hide();

@@ -22,6 +22,8 @@ class Banner final : public QFrame {
 
   /// Does nothing if that is what it says already.
   void say(Kind kind, const QString& text, const std::vector<Offer>& offers = {});
+  /// Says it with a button that dismisses it.
+  void remark(Kind kind, const QString& text);
   void dismiss();
   [[nodiscard]] QString text() const { return text_->text(); }
 

@@ -228,9 +228,7 @@ void MainWindow::keyPressEvent(QKeyEvent* event) {
   event->key() == Qt::Key_Escape ? set_presenting(false) : QMainWindow::keyPressEvent(event);
 }
 
-void MainWindow::complain(const QString& cause) {
-  notice_->say(Banner::Kind::bad, cause, {{"Dismiss", [this] { notice_->dismiss(); }}});
-}
+void MainWindow::complain(const QString& cause) { notice_->remark(Banner::Kind::bad, cause); }
 
 bool MainWindow::attempt(const std::function<void()>& action) {
   try {

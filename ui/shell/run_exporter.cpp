@@ -31,9 +31,7 @@ void RunExporter::start(const scenario::Scenario& run, const QString& path) {
 
 /// From any thread.
 void RunExporter::tell(Banner::Kind kind, const QString& text) {
-  QMetaObject::invokeMethod(this, [=, this] {
-    notice_.say(kind, text, {{"Dismiss", [this] { notice_.dismiss(); }}});
-  });
+  QMetaObject::invokeMethod(this, [=, this] { notice_.remark(kind, text); });
 }
 
 }  // namespace ringside::ui
