@@ -80,13 +80,14 @@ class Dispatcher {
 
   /// One call of poll, sync or serve.
   struct Turn {
+    /// The first that a callback threw. Kept outside, so that the rest can stay in registers.
+    std::exception_ptr& error;
     std::size_t batch_limit;
     Deadline deadline = no_deadline;
     std::unique_ptr<Batch> batch{};
     /// Most queues have one listener, which is quicker to reach from here than through the batch.
     Listener<Event>* sole_listener = nullptr;
     std::uint64_t removals = 0;  ///< As the listeners were taken.
-    std::exception_ptr error{};
   };
 
   struct State {

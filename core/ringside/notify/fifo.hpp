@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cstddef>
 #include <iterator>
+#include <ringside/sync/label.hpp>
+#include <ringside/sync/prefetch.hpp>
 #include <span>
 #include <utility>
 #include <vector>
@@ -19,6 +21,9 @@ class Fifo {
 
   template <class From>
   void push(From&& from) {
+    // The storage comes back from the core that last dispatched.
+    constexpr std::size_t lead = 8 * cache_line / sizeof(Item);
+    if (items_.size() + lead < items_.capacity()) will_write(items_.data() + items_.size() + lead);
     items_.emplace_back(std::forward<From>(from));
   }
 

@@ -81,11 +81,13 @@ class NotifyQueue
   /// push() and then poll(), but faster: at an idle queue the event need not pass through the FIFO.
   PushResult announce(Event event) {
     Item item(std::in_place_index<0>, std::move(event));
-    Turn turn{options_.batch_limit};
+    std::exception_ptr error;
+    Turn turn{error, options_.batch_limit};
+    const bool in_module = module_lock_.held_here();
     auto locked = lock_.exclusive();
     State& state = state_.write();
     const bool fits = this->has_room(state);
-    if (fits && !module_lock_.held_here() && self().claim_for(item, state, turn)) {
+    if (fits && !in_module && self().claim_for(item, state, turn)) {
       locked.unlock();
       deliver_in_hand(item, turn);
       return PushResult::accepted;
@@ -94,14 +96,15 @@ class NotifyQueue
     // An owner looks at the FIFO again before it leaves, and the end of a hold polls.
     const bool needs_poll = state.idle();
     locked.unlock();
-    if (needs_poll) poll();
+    if (needs_poll && !in_module) dispatch_the_rest();
     return fits ? PushResult::accepted : PushResult::full;
   }
 
   /// Returns when all that was pushed before the call has been delivered, by whichever thread.
   DispatchResult sync() {
     if (module_lock_.held_here()) return DispatchResult::under_module_lock;
-    Turn turn{options_.batch_limit};
+    std::exception_ptr error;
+    Turn turn{error, options_.batch_limit};
     auto locked = lock_.exclusive();
     if (self().is_reentry(state_.read())) return DispatchResult::reentered;
     const std::uint64_t goal = state_.read().totals.pushed;
@@ -121,7 +124,8 @@ class NotifyQueue
   /// The home thread's answer to a wake. Out of time, it asks for another wake and returns.
   void serve() {
     // Batches begin small and double, so that slow listeners cannot take it far past its time.
-    Turn turn{1, deadline_after(this->home_.time_slice)};
+    std::exception_ptr error;
+    Turn turn{error, 1, deadline_after(this->home_.time_slice)};
     for (bool more = true; more;) {
       auto locked = lock_.exclusive();
       // Cleared as we claim: a push before this is taken now, and one after it finds an owner.
@@ -267,13 +271,13 @@ class NotifyQueue
     finish(turn, DispatchResult::done);
   }
 
-  [[gnu::noinline]] void dispatch_the_rest(std::exception_ptr error) {
-    Turn turn{.batch_limit = options_.batch_limit, .error = std::move(error)};
-    finish(turn, self().dispatch(turn));
+  /// Out of line, as announce() seldom needs it and is quicker without it.
+  [[gnu::noinline]] void dispatch_the_rest(std::exception_ptr error = nullptr) {
+    dispatch_all(std::move(error));
   }
 
-  [[gnu::noinline]] DispatchResult dispatch_all() {
-    Turn turn{options_.batch_limit};
+  DispatchResult dispatch_all(std::exception_ptr error = nullptr) {
+    Turn turn{error, options_.batch_limit};
     return finish(turn, self().dispatch(turn));
   }
 
