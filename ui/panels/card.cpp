@@ -1,6 +1,7 @@
 #include "ui/panels/card.hpp"
 
 #include <QStyle>
+#include <QStylePainter>
 #include <QWheelEvent>
 
 #include "ui/text.hpp"
@@ -95,9 +96,16 @@ Dropdown::Dropdown(const QString& name) {
   setMinimumContentsLength(4);
 }
 
-void Dropdown::paintEvent(QPaintEvent* event) {
-  QComboBox::paintEvent(event);
-  QPainter painter(this);
+void Dropdown::paintEvent(QPaintEvent* /*event*/) {
+  QStylePainter painter(this);
+  QStyleOptionComboBox option;
+  initStyleOption(&option);
+  const QRect field =
+      style()->subControlRect(QStyle::CC_ComboBox, &option, QStyle::SC_ComboBoxEditField, this);
+  option.currentText = fontMetrics().elidedText(
+      currentIndex() < 0 ? placeholderText() : currentText(), Qt::ElideRight, field.width());
+  painter.drawComplexControl(QStyle::CC_ComboBox, option);
+  painter.drawControl(QStyle::CE_ComboBoxLabel, option);
   const QPointF tip(width() - 12, height() / 2.0 + 3);
   QPainterPath arrow(tip);
   arrow.lineTo(tip + QPointF(-4, -5));

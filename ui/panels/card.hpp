@@ -47,7 +47,8 @@ class Ticker final : public QWidget {
   QString text_;
 };
 
-/// A combo box that draws its own arrow, and that the wheel changes only when it has the focus.
+/// A combo box that draws its own arrow and ellipsis, and that the wheel changes only when it has
+/// the focus.
 class Dropdown final : public QComboBox {
  public:
   explicit Dropdown(const QString& name);

@@ -28,6 +28,7 @@ QPushButton, QToolButton, QComboBox, QAbstractSpinBox, QLineEdit {
   padding: 4px 10px; min-height: 18px; }
 QLineEdit, QAbstractSpinBox { padding: 4px 5px; }
 QToolButton#stepper { padding: 4px 0; min-width: 22px; }
+QFileDialog QToolButton { padding: 2px; }
 QToolButton::menu-indicator { image: none; }
 QPushButton:hover, QToolButton:hover, QComboBox:hover { border-color: @muted; }
 QPushButton:focus, QToolButton:focus, QComboBox:focus, QAbstractSpinBox:focus, QLineEdit:focus {
