@@ -83,6 +83,9 @@ struct EventView {
   std::string text;
 };
 
+/// `pending`: its thread has yet to come to where it will freeze.
+enum class TroubleState : std::uint8_t { off, pending, in_force };
+
 struct Frame {
   std::uint64_t run = 0;
   double seconds = 0;  ///< Of running, pauses not counted.
@@ -93,8 +96,7 @@ struct Frame {
   std::vector<EventView> events;      ///< Since the frame before.
   std::uint64_t events_left_out = 0;  ///< The same.
   std::optional<StepView> last_step;
-  std::vector<bool> troubles_in_force;
-  std::vector<bool> troubles_pending;  ///< Their thread has yet to come to where it will freeze.
+  std::vector<TroubleState> troubles;  ///< For each of the structure's, as it bears on threads.
   engine::Verdict violation;
   bool finished = false;  ///< Every thread had a script, and has ended.
 

@@ -64,7 +64,9 @@ class LiveModeTest : public QObject {
         if (!trouble.parameter.empty())
           QVERIFY(desk.scenario().value(trouble.parameter) != before.value(trouble.parameter));
         if (trouble.slows)
-          QVERIFY(desk.until([](const Frame& frame) { return frame.troubles_in_force.front(); }));
+          QVERIFY(desk.until([](const Frame& frame) {
+            return frame.troubles.front() != scenario::TroubleState::off;
+          }));
         if (trouble.freeze_at) QVERIFY(desk.until(has_frozen));
         if (trouble.hurry == 0) continue;
         // A thread in slow motion may be holding a lock that the burst needs.

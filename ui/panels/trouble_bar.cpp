@@ -48,11 +48,12 @@ void TroubleBar::show_frame(const scenario::Frame& frame) {
   for (std::size_t i = 0; i < buttons_.size(); ++i) {
     const scenario::Trouble& trouble = scenario.structure->troubles[i];
     const bool on_threads = trouble.parameter.empty();
+    const scenario::TroubleState state = frame.troubles.at(i);
     const bool in_force =
-        buttons_[i]->isCheckable() &&
-        (on_threads ? frame.troubles_in_force.at(i) : scenario.value(trouble.parameter) != 0);
+        buttons_[i]->isCheckable() && (on_threads ? state != scenario::TroubleState::off
+                                                  : scenario.value(trouble.parameter) != 0);
     buttons_[i]->setChecked(in_force);
-    buttons_[i]->setText(frame.troubles_pending.at(i)
+    buttons_[i]->setText(state == scenario::TroubleState::pending
                              ? "Waiting for one…"
                              : qt(in_force ? trouble.undo_label : trouble.label));
     buttons_[i]->setEnabled(!frame.violation &&

@@ -24,8 +24,8 @@ std::optional<scenario::Scenario> last_scenario(const QSettings& settings) {
 }  // namespace
 
 scenario::Scenario remembered_scenario(const QSettings& settings) {
-  return last_scenario(settings).value_or(
-      scenario::load_scenario(scenario::built_in_names().front()));
+  if (auto last = last_scenario(settings)) return std::move(*last);
+  return scenario::load_scenario(scenario::built_in_names().front());
 }
 
 QString fault_in(QSettings& settings) {

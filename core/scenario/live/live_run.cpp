@@ -374,10 +374,13 @@ Frame LiveRun::describe(const Reports& reports) {
     frame.last_step = narrator().step(latest->step);
   }
   for (std::size_t i = 0; i < scenario_.structure->troubles.size(); ++i) {
-    frame.troubles_in_force.push_back(trouble_victims_.contains(i));
-    engine::Worker* victim =
-        trouble_victims_.contains(i) ? crew_->find(trouble_victims_.at(i)) : nullptr;
-    frame.troubles_pending.push_back(victim != nullptr && victim->orders().freeze_at);
+    TroubleState state = TroubleState::off;
+    if (const auto found = trouble_victims_.find(i); found != trouble_victims_.end()) {
+      engine::Worker* victim = crew_->find(found->second);
+      state = victim != nullptr && victim->orders().freeze_at ? TroubleState::pending
+                                                              : TroubleState::in_force;
+    }
+    frame.troubles.push_back(state);
   }
   return frame;
 }
