@@ -8,6 +8,8 @@
 #include <latch>
 #include <ringside/notify/queue.hpp>
 
+#include "scenario/catalog.hpp"
+#include "scenario/notify/notify_structure.hpp"
 #include "scenario/notify/notify_workload.hpp"
 #include "tests/benchmarks/bench.hpp"
 
@@ -162,6 +164,23 @@ double moodycamel_enqueuing(std::size_t producers, Duration duration) {
       [&] { over = true; });
 }
 
+/// Measure mode's workload, in which each event is a change under the module lock.
+Row strategy_row(const char* strategy, std::size_t producers) {
+  return {fmt::format("notify-{}-strategy-{}", strategy, producers), [=] {
+            const auto loaded = scenario::load_scenario(
+                "notify",
+                {fmt::format("strategy={}", strategy), fmt::format("producers={}", producers)});
+            const auto entrant = [&](scenario::Contender contender) -> Entrant {
+              return [workload = scenario::notify_workload(loaded, contender)](Duration time) {
+                return workload(time).throughput();
+              };
+            };
+            return race({entrant(scenario::Contender::library)},
+                        {entrant(scenario::Contender::mutex)}, "listeners called under std::mutex",
+                        "events", 7);
+          }};
+}
+
 }  // namespace
 
 void add_notify_rows(Rows& rows) {
@@ -198,6 +217,10 @@ void add_notify_rows(Rows& rows) {
     add(
         "notify-push-then-poll", [n](Duration time) { return ours_polling<false>(n, time); },
         dispatching, "asio::dispatch on a strand", 7);
+  }
+  for (const char* strategy : {"exit", "wait", "gate"}) {
+    for (const std::size_t producers : {1, 2, 32})
+      rows.push_back(strategy_row(strategy, producers));
   }
 }
 

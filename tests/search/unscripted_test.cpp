@@ -127,9 +127,9 @@ struct ThrowingOverwrite {
   bool is_right() { return window.end() == EntryId{3} && window.get(EntryId{2}); }
 };
 
-template <template <class...> class Scheme>
+template <template <class...> class Scheme, std::size_t Size = 2>
 struct ImpatientMovers {
-  Scheme<LogValue, ThrowingRules, Observed> window{{2, 2}};
+  Scheme<LogValue, ThrowingRules, Observed> window{{Size, Size}};
   const SetResult prepared = window.set(EntryId{0}, {});
 
   void first() { window.try_move_forward(); }
@@ -178,6 +178,7 @@ class UnscriptedTest : public QObject {
   void two_movers_that_do_not_wait_do_not_both_give_up() {
     QCOMPARE(fault_in<ImpatientMovers<WindowScheme1>>(), "");
     QCOMPARE(fault_in<ImpatientMovers<WindowScheme2>>(), "");
+    QCOMPARE((fault_in<ImpatientMovers<WindowScheme2, 256>>()), "");
     QCOMPARE(fault_in<ImpatientMovers<WindowScheme3>>(), "");
   }
 

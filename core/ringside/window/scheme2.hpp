@@ -11,6 +11,7 @@
 /// and a mover's scan needs only one.
 #pragma once
 
+#include <algorithm>
 #include <atomic>
 #include <cstddef>
 #include <cstdint>
@@ -65,7 +66,8 @@ class WindowScheme2
     return target - from;
   }
 
-  /// Spares a mover that would give up a long scan, and the mover at work its cache lines.
+  /// Whether the oldest entry is empty or held. Two movers that made the same long scan would take
+  /// each other's cache lines, and one would throw its result away.
   bool is_hopeless(EntryId from, Patience patience) {
     if (patience == Patience::wait) return false;
     // seq_cst: a set that has returned is seen. Explore cannot see this: no load is stale there.
@@ -113,8 +115,9 @@ class WindowScheme2
 
   void retire_range(EntryId from, EntryId target) {
     // Only the range's own lines are fetched to be written: those beyond it are the setters'.
-    constexpr std::uint64_t lead = 16;
+    constexpr std::uint64_t lead = 32;
     const Slots slots = this->slots_;
+    for (EntryId id = from; id < std::min(from + lead, target); id = id + 1) will_write(&slots[id]);
     for (EntryId id = from; id < target; id = id + 1) {
       if (id + lead < target) will_write(&slots[id + lead]);
       retire(slots[id], id);
