@@ -3,6 +3,7 @@
 #include <deque>
 #include <latch>
 #include <numeric>
+#include <ranges>
 #include <ringside/notify/queue.hpp>
 
 #include "tests/support/test.hpp"
@@ -76,6 +77,32 @@ class NotifyTest : public QObject {
 
  private Q_SLOTS:
   void it_behaves_as_a_list_would() { QVERIFY(rc::check(compare_queue_with_model)); }
+
+  void a_backlog_of_many_chunks_keeps_its_order() {
+    QVERIFY(rc::check([] {
+      const auto pick = [] { return *rc::gen::element<std::size_t>(1, 7, 1023, 1024, 1025, 2500); };
+      Fifo<int> fifo;
+      std::deque<int> model;
+      int next = 0;
+      for (int round = 0; round < 8; ++round) {
+        for (std::size_t count = pick(); count > 0; --count) fifo.push(model.emplace_back(++next));
+        for (int takes = *rc::gen::element(0, 1, 3); takes > 0 && !fifo.empty(); --takes) {
+          const std::size_t limit = pick();
+          Events batch;
+          fifo.take(limit, batch);
+          RC_ASSERT(!batch.empty() && batch.size() <= limit);
+          RC_ASSERT(std::ranges::equal(batch, model | std::views::take(batch.size())));
+          model.erase(model.begin(), model.begin() + std::ssize(batch));
+        }
+        Events shown;
+        const std::size_t limit = pick();
+        fifo.for_each(limit, [&](int item) { shown.push_back(item); });
+        RC_ASSERT(std::ranges::equal(shown, model | std::views::take(limit)));
+        RC_ASSERT(model.empty() || fifo.front() == model.front());
+        RC_ASSERT(fifo.size() == model.size() && fifo.empty() == model.empty());
+      }
+    }));
+  }
 
   void a_callable_runs_in_its_turn() {
     Queue queue;

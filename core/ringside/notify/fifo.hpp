@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <iterator>
+#include <list>
 #include <ringside/sync/label.hpp>
 #include <ringside/sync/prefetch.hpp>
 #include <span>
@@ -11,39 +12,75 @@
 
 namespace ringside {
 
-/// A first-in, first-out list that hands over all it has by swapping storage. Not thread-safe.
+/// A first-in, first-out list that hands items over by swapping storage. Not thread-safe.
+/// A backlog is kept in chunks, so that no call copies much however long it grows.
 template <class Item>
 class Fifo {
  public:
-  [[nodiscard]] bool empty() const { return items_.empty(); }
-  [[nodiscard]] std::size_t size() const { return items_.size() - front_; }
-  [[nodiscard]] std::span<const Item> items() const { return std::span(items_).subspan(front_); }
+  static constexpr std::size_t chunk_size = 1024;
+
+  [[nodiscard]] bool empty() const { return newest_.empty(); }
+  [[nodiscard]] std::size_t size() const {
+    return full_.size() * chunk_size + newest_.size() - taken_;
+  }
+  [[nodiscard]] const Item& front() const {
+    return (full_.empty() ? newest_ : full_.front())[taken_];
+  }
+  /// How many have gone from the oldest chunk.
+  [[nodiscard]] std::size_t taken() const { return taken_; }
+
+  /// Calls `visit` on the oldest items, up to `limit`.
+  template <class Visit>
+  void for_each(std::size_t limit, Visit visit) const {
+    std::size_t first = taken_;
+    const auto visit_chunk = [&](const std::vector<Item>& chunk) {
+      for (std::size_t i = std::exchange(first, 0); i < chunk.size() && limit > 0; ++i, --limit)
+        visit(chunk[i]);
+    };
+    std::ranges::for_each(full_, visit_chunk);
+    visit_chunk(newest_);
+  }
 
   template <class From>
   void push(From&& from) {
+    if (newest_.size() == chunk_size) [[unlikely]]
+      return push_in_new_chunk(Item(std::forward<From>(from)));
     // The storage comes back from the core that last dispatched.
     constexpr std::size_t lead = 8 * cache_line / sizeof(Item);
-    if (items_.size() + lead < items_.capacity()) will_write(items_.data() + items_.size() + lead);
-    items_.emplace_back(std::forward<From>(from));
+    if (newest_.size() + lead < newest_.capacity())
+      will_write(newest_.data() + newest_.size() + lead);
+    newest_.emplace_back(std::forward<From>(from));
   }
 
-  /// Moves up to `limit` of the oldest items into `out`, which is empty.
+  /// Moves the oldest items into `out`, which is empty: up to `limit`, and from one chunk.
   void take(std::size_t limit, std::vector<Item>& out) {
-    if (front_ == 0 && items_.size() <= limit) return items_.swap(out);
-    const auto first = items_.begin() + static_cast<std::ptrdiff_t>(front_);
-    const auto last = first + static_cast<std::ptrdiff_t>(std::min(limit, size()));
-    out.assign(std::make_move_iterator(first), std::make_move_iterator(last));
-    front_ += out.size();
-    // Closing the gap only when it is half the list keeps the cost for each item constant.
-    if (front_ >= size()) {
-      items_.erase(items_.begin(), last);
-      front_ = 0;
+    std::vector<Item>& oldest = full_.empty() ? newest_ : full_.front();
+    if (taken_ == 0 && oldest.size() <= limit) {
+      oldest.swap(out);
+    } else {
+      const auto part = std::span(oldest).subspan(taken_, std::min(limit, oldest.size() - taken_));
+      out.assign(std::make_move_iterator(part.begin()), std::make_move_iterator(part.end()));
+      taken_ += part.size();
+      if (taken_ < oldest.size()) return;
+      oldest.clear();
+      taken_ = 0;
     }
+    if (!full_.empty()) full_.pop_front();
   }
 
  private:
-  std::vector<Item> items_;
-  std::size_t front_ = 0;
+  /// All that can throw comes first.
+  [[gnu::noinline]] void push_in_new_chunk(Item item) {
+    std::vector<Item> fresh;
+    fresh.reserve(chunk_size);
+    fresh.push_back(std::move(item));
+    full_.emplace_back().swap(newest_);
+    newest_ = std::move(fresh);
+  }
+
+  std::vector<Item> newest_;  // empty only if there is nothing
+  std::size_t taken_ = 0;
+  std::list<std::vector<Item>> full_;
 };
 
 }  // namespace ringside

@@ -133,7 +133,8 @@ class NotifyQueue
       if (module_lock_.held_here() || !self().claim(state_.write(), turn)) break;
       locked.unlock();
       more = self().run_batch(turn);
-      turn.batch_limit = std::min({turn.batch_limit * 2, options_.batch_limit, max_home_batch});
+      turn.batch_limit =
+          std::min({turn.batch_limit * 2, options_.batch_limit, Fifo<Item>::chunk_size});
     }
     finish(turn, DispatchResult::done);
   }
@@ -170,8 +171,6 @@ class NotifyQueue
   using typename Base::State;
   using typename Base::Turn;
   enum class Gate : std::uint8_t { open, closed, closed_by_us };
-
-  static constexpr std::size_t max_home_batch = 1024;
 
   template <class Change>
   ChangeResult change_at_once(Change& make_change) {

@@ -42,7 +42,8 @@ struct NotifyOptions {
 
   /// A push is refused while this many events wait.
   std::size_t capacity = unbounded;
-  /// The most events that an owner takes before it lets another thread take over.
+  /// The most events that an owner takes before it lets another thread take over. It takes
+  /// 1,024 at the very most.
   std::size_t batch_limit = unbounded;
   /// Gets what a listener throws. Without it, the first error is rethrown once dispatch has ended.
   std::function<void(std::exception_ptr)> on_error{};

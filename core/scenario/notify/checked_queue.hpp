@@ -16,7 +16,7 @@ class CheckedQueue : public FlawedQueue<Announcement, Sync, CheckedQueue<Sync>> 
   using typename Base::Turn;
 
  public:
-  /// A `batch` of 0 is one event when slowed down, and otherwise all there are.
+  /// A `batch` of 0 is one event when slowed down, and otherwise as many as the queue will take.
   CheckedQueue(std::size_t capacity, std::size_t batch, Home<typename Sync::ThreadId> home,
                NotifyFlaw flaw)
       : Base({.capacity = bound(capacity), .batch_limit = bound(batch)}, std::move(home), flaw),
@@ -83,9 +83,8 @@ class CheckedQueue : public FlawedQueue<Announcement, Sync, CheckedQueue<Sync>> 
     picture.capacity = this->options_.capacity;
     picture.totals = state().totals;
     picture.waiting = state().fifo.size();
-    for (const Item& item : state().fifo.items().first(std::min(viewport.count, picture.waiting))) {
-      picture.fifo.push_back(std::get<0>(item));
-    }
+    state().fifo.for_each(viewport.count,
+                          [&](const Item& item) { picture.fifo.push_back(std::get<0>(item)); });
     picture.batch_left = batch_end_.load(std::memory_order_relaxed) - delivered_.peek();
     picture.delivering = delivering_.get();
     if constexpr (std::is_same_v<typename Sync::ThreadId, ThreadId>) {

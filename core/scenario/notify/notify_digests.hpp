@@ -53,12 +53,13 @@ struct Digester<State> {
                  listeners, list_version, removals] = state;
     const bool has_wrong_copy =
         spare && spare->list_version == list_version && spare->listeners != listeners;
-    std::uint64_t sum = digest(reserved, totals.pushed, totals.delivered, owner, holder,
-                               wake_outstanding, anyone_waiting, removals, has_wrong_copy);
-    for (const auto& item : fifo.items()) {
+    std::uint64_t sum =
+        digest(reserved, totals.pushed, totals.delivered, owner, holder, wake_outstanding,
+               anyone_waiting, removals, has_wrong_copy, fifo.taken());
+    fifo.for_each(fifo.size(), [&sum](const auto& item) {
       const scenario::Announcement* event = std::get_if<0>(&item);
       sum = event == nullptr ? digest(sum) : digest(sum, event->state, event->serial);
-    }
+    });
     for (const auto& listener : listeners) sum = digest(sum, listener);
     return sum;
   }

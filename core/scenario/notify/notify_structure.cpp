@@ -41,8 +41,8 @@ std::vector<Parameter> notify_parameters() {
        .max = 1'000'000},
       {.name = "batch",
        .label = "Batch",
-       .help = "The most events that an owner takes at once. 0 is one when slowed down, and all "
-               "of them at full speed.",
+       .help = "The most events that an owner takes at once. 0 is one when slowed down, and up "
+               "to 1,024 at full speed.",
        .max = 1'000'000},
       {.name = "slow_listeners",
        .label = "Slow listeners",

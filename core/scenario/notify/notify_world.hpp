@@ -60,7 +60,7 @@ class NotifyWorld final : public WorldOf<NotifyWorld<Sync>, NotifyPlayer<Sync, N
           "stranded",
           fmt::format(
               "every push was followed by a poll, but event {} is still in the FIFO{}",
-              std::get<0>(state.fifo.items().front()).serial,
+              std::get<0>(state.fifo.front()).serial,
               state.owner == nobody ? "" : ", as a thread that has left is still the owner"),
           Label{"fifo"}};
     }
