@@ -98,7 +98,7 @@ class NotifyTest : public QObject {
         const std::size_t limit = pick();
         fifo.for_each(limit, [&](int item) { shown.push_back(item); });
         RC_ASSERT(std::ranges::equal(shown, model | std::views::take(limit)));
-        RC_ASSERT(model.empty() || fifo.front() == model.front());
+        if (!model.empty()) RC_ASSERT(fifo.front() == model.front());
         RC_ASSERT(fifo.size() == model.size() && fifo.empty() == model.empty());
       }
     }));

@@ -58,7 +58,7 @@ class Dispatcher {
     State& state = state_.write();
     if (state.has(&listener)) return false;
     state.listeners.push_back(&listener);
-    ++state.list_version;
+    state.list_changed();
     return true;
   }
 
@@ -85,9 +85,9 @@ class Dispatcher {
     std::size_t batch_limit;
     Deadline deadline = no_deadline;
     std::unique_ptr<Batch> batch{};
-    /// Most queues have one listener, which is quicker to reach from here than through the batch.
+    // As the state had them at the claim.
     Listener<Event>* sole_listener = nullptr;
-    std::uint64_t removals = 0;  ///< As the listeners were taken.
+    std::uint64_t removals = 0;
   };
 
   struct State {
@@ -100,9 +100,15 @@ class Dispatcher {
     bool anyone_waiting = false;
     std::unique_ptr<Batch> spare;  ///< The last batch, kept for its storage.
     std::vector<Listener<Event>*> listeners;
+    /// Most queues have one listener, which is quicker to reach from here than through a batch.
+    Listener<Event>* sole_listener = nullptr;
     std::uint64_t list_version = 0;
     std::uint64_t removals = 0;
 
+    void list_changed() {
+      sole_listener = listeners.size() == 1 ? listeners.front() : nullptr;
+      ++list_version;
+    }
     [[nodiscard]] bool idle() const { return owner == ThreadId{} && holder == ThreadId{}; }
     [[nodiscard]] bool has(Listener<Event>* listener) const {
       return std::ranges::find(listeners, listener) != listeners.end();
@@ -154,7 +160,7 @@ class Dispatcher {
   /// Becomes the owner for one event in hand, if no other is ahead of it and nobody in the way.
   bool claim_for(Item& /*item*/, State& state, Turn& turn) {
     if (!state.idle() || !state.fifo.empty() || !may_dispatch()) return false;
-    if (state.listeners.size() != 1) prepare_batch(state, turn);
+    if (state.sole_listener == nullptr) prepare_batch(state, turn);
     become_owner(state, turn);
     ++state.totals.pushed;
     return true;
@@ -162,7 +168,7 @@ class Dispatcher {
 
   static void become_owner(State& state, Turn& turn) {
     state.owner = Sync::this_thread();
-    turn.sole_listener = state.listeners.size() == 1 ? state.listeners.front() : nullptr;
+    turn.sole_listener = state.sole_listener;
     turn.removals = state.removals;
   }
 
@@ -313,7 +319,7 @@ class Dispatcher {
   /// Under the lock. Returns whether the listener was registered.
   bool unregister(State& state, Listener<Event>& listener) {
     if (std::erase(state.listeners, &listener) == 0) return false;
-    ++state.list_version;
+    state.list_changed();
     // seq_cst pairs with begin_callback(). Explore cannot see this, as its loads are never stale.
     removals_.store(++state.removals, std::memory_order_seq_cst);
     return true;

@@ -50,12 +50,12 @@ struct Digester<State> {
   static std::uint64_t of(const State& state) {
     // By position, so that a new field cannot be forgotten.
     const auto& [fifo, reserved, totals, owner, holder, wake_outstanding, anyone_waiting, spare,
-                 listeners, list_version, removals] = state;
+                 listeners, sole_listener, list_version, removals] = state;
     const bool has_wrong_copy =
         spare && spare->list_version == list_version && spare->listeners != listeners;
     std::uint64_t sum =
         digest(reserved, totals.pushed, totals.delivered, owner, holder, wake_outstanding,
-               anyone_waiting, removals, has_wrong_copy, fifo.taken());
+               anyone_waiting, removals, has_wrong_copy, fifo.taken(), sole_listener);
     fifo.for_each(fifo.size(), [&sum](const auto& item) {
       const scenario::Announcement* event = std::get_if<0>(&item);
       sum = event == nullptr ? digest(sum) : digest(sum, event->state, event->serial);
