@@ -34,7 +34,7 @@ class ObservedPool {
     const auto locked = shelf.lock.exclusive();
     // Its value's cell has reported the double free.
     if (slot->in_use.exchange(false, std::memory_order_relaxed)) shelf.free.push_back(slot);
-    if (shelf.free.size() >= 2 * batch) {
+    if (!watched() && shelf.free.size() >= 2 * batch) {
       const auto storing = store_.lock.exclusive();
       store_.take_from(shelf, batch);
     }

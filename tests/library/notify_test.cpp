@@ -104,6 +104,22 @@ class NotifyTest : public QObject {
     }));
   }
 
+  void a_short_backlog_does_not_keep_what_was_taken() {
+    const auto resource = std::make_shared<int>();
+    struct CopiedWhenMoved {
+      ~CopiedWhenMoved() = default;
+      std::shared_ptr<int> share;
+    };
+    Fifo<CopiedWhenMoved> fifo;
+    fifo.push(CopiedWhenMoved{resource});
+    for (int i = 0; i < 100; ++i) {
+      fifo.push(CopiedWhenMoved{resource});
+      std::vector<CopiedWhenMoved> batch;
+      fifo.take(1, batch);
+    }
+    QCOMPARE(resource.use_count(), 2);
+  }
+
   void a_callable_runs_in_its_turn() {
     Queue queue;
     Recorder listener;

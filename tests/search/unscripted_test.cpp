@@ -127,14 +127,39 @@ struct ThrowingOverwrite {
   bool is_right() { return window.end() == EntryId{3} && window.get(EntryId{2}); }
 };
 
-template <template <class...> class Scheme, std::size_t Size = 2>
+template <template <class...> class Scheme>
 struct ImpatientMovers {
-  Scheme<LogValue, ThrowingRules, Observed> window{{Size, Size}};
+  Scheme<LogValue, ThrowingRules, Observed> window{{2, 2}};
   const SetResult prepared = window.set(EntryId{0}, {});
 
   void first() { window.try_move_forward(); }
   void second() { window.try_move_forward(); }
   bool is_right() { return window.start() == EntryId{1}; }
+};
+
+struct CommitRules {
+  static bool can_overwrite(const LogValue& old, const LogValue& /*fresh*/) { return old.pending; }
+  static bool can_slide(EntryId /*id*/, const LogValue& value) { return !value.pending; }
+  static void release(LogValue& /*value*/) {}
+};
+
+/// In a large window a mover that finds another at work leaves at once.
+template <bool FirstWaits, bool Overwrites>
+struct MoversThatSet {
+  MoversThatSet() {
+    if (Overwrites) window.set(EntryId{1}, {.pending = true});
+  }
+  void first() {
+    window.set(EntryId{0}, {});
+    FirstWaits ? window.move_forward() : window.try_move_forward();
+  }
+  void second() {
+    window.set(EntryId{1}, {});
+    window.try_move_forward();
+  }
+  bool is_right() { return window.start() == EntryId{2}; }
+
+  WindowScheme2<LogValue, CommitRules, Observed> window{{256, 256}};
 };
 
 struct TasksAndErrors final : scenario::NumberedListener {
@@ -178,8 +203,14 @@ class UnscriptedTest : public QObject {
   void two_movers_that_do_not_wait_do_not_both_give_up() {
     QCOMPARE(fault_in<ImpatientMovers<WindowScheme1>>(), "");
     QCOMPARE(fault_in<ImpatientMovers<WindowScheme2>>(), "");
-    QCOMPARE((fault_in<ImpatientMovers<WindowScheme2, 256>>()), "");
     QCOMPARE(fault_in<ImpatientMovers<WindowScheme3>>(), "");
+  }
+
+  void a_mover_that_another_has_left_the_work_to_sees_its_set() {
+    QCOMPARE((fault_in<MoversThatSet<false, false>>()), "");
+    QCOMPARE((fault_in<MoversThatSet<false, true>>()), "");
+    QCOMPARE((fault_in<MoversThatSet<true, false>>()), "");
+    QCOMPARE((fault_in<MoversThatSet<true, true>>()), "");
   }
 
   void tasks_and_errors_each_run_once() { QCOMPARE(fault_in<TasksAndErrors>(), ""); }

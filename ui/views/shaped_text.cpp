@@ -51,8 +51,9 @@ ShapedText::ShapedText(const QString& words, int pixels, QFont::Weight weight) {
 }
 
 double ShapedText::width() const {
-  if (!line_->width) line_->width = line_->metrics.horizontalAdvance(line_->text.text());
-  return *line_->width;
+  std::optional<double>& width = line_->width;
+  if (!width) width = line_->metrics.horizontalAdvance(line_->text.text());
+  return *width;
 }
 
 ShapedText ShapedText::within(double room) const {

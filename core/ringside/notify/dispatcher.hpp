@@ -78,9 +78,9 @@ class Dispatcher {
     std::uint64_t list_version = 0;
   };
 
-  /// One call of poll, sync or serve.
+  /// One thread's spell of dispatching, over one batch or many.
   struct Turn {
-    /// The first that a callback threw. Kept outside, so that the rest can stay in registers.
+    /// The first error of a callback. Kept outside, so that the rest can stay in registers.
     std::exception_ptr& error;
     std::size_t batch_limit;
     Deadline deadline = no_deadline;

@@ -61,8 +61,9 @@ class Fifo {
       const auto part = std::span(oldest).subspan(taken_, std::min(limit, oldest.size() - taken_));
       out.assign(std::make_move_iterator(part.begin()), std::make_move_iterator(part.end()));
       taken_ += part.size();
-      if (taken_ < oldest.size()) return;
-      oldest.clear();
+      // Closing a gap only when it is half the list keeps the cost for each item constant.
+      if (taken_ < (full_.empty() ? size() : chunk_size)) return;
+      oldest.erase(oldest.begin(), oldest.begin() + static_cast<std::ptrdiff_t>(taken_));
       taken_ = 0;
     }
     if (!full_.empty()) full_.pop_front();

@@ -51,8 +51,8 @@ struct RecordBounds {
   }
 };
 
-/// Those of the record after the RC at `at`. Empty unless it lies whole before the RC at `tail`.
-/// It reads only the length.
+/// The bounds of the record after the RC at `at`. Empty unless it lies whole before the RC at
+/// `tail`. Only its length is read.
 template <class Buffer>
 [[nodiscard, gnu::always_inline]] inline std::optional<RecordBounds> bounds_at(const Buffer& bytes,
                                                                                Offset at,

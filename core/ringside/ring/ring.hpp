@@ -154,7 +154,8 @@ class Ring {
   [[gnu::noinline, gnu::flatten]] Offset scan(Offset goal, Offset enough) {
     const Offset tail = writer_.tail;
     Offset at = writer_.head;
-    return bytes_.with_stretch(at, enough - at + varint::max_size, [=, this](auto bytes) mutable {
+    const std::uint64_t looked_at = enough - at + varint::max_size;  // the last RC, and its length
+    return bytes_.with_stretch(at, looked_at, [=, this](auto bytes) mutable {
       while (at < enough && !self().is_barrier(at, bytes[at])) {
         const auto record = bounds_at(bytes, at, tail);
         if (!record || (record->next > enough && at >= goal)) break;

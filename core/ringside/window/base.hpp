@@ -58,8 +58,8 @@ class WindowBase {
   /// Slides out entries until one is empty or `can_slide` refuses it, and returns how many.
   /// It waits for their readers, so the caller must hold no handle.
   std::size_t move_forward() { return move(Patience::wait); }
-  /// The same, but it stops at an entry that a reader holds. In scheme 2 it can still wait: for a
-  /// reader that comes after its scan, or for an earlier mover.
+  /// The same, but it stops at an entry that a reader holds, or another mover is looking at. In
+  /// scheme 2 it can still wait: for a reader that comes after its scan, or for an earlier mover.
   std::size_t try_move_forward() { return move(Patience::give_up); }
 
   /// The lowest id inside.

@@ -32,6 +32,7 @@ class WindowScheme2
   using Base::Base;
   using Base::start;
   using typename Base::Entry;
+  using typename Base::Node;
 
   /// Every id below this has been cleaned.
   [[nodiscard]] EntryId last_start() const {
@@ -44,6 +45,12 @@ class WindowScheme2
  protected:
   using Base::self;
   using typename Base::Patience;
+
+  /// Where a scan ended, and the value that it saw there, if any.
+  struct Stop {
+    EntryId id;
+    const Node* newest = nullptr;
+  };
 
   /// A slot is free for a new id only once it has been cleaned.
   EntryId base() { return last_start(); }
@@ -66,8 +73,8 @@ class WindowScheme2
     return target - from;
   }
 
-  /// Whether the oldest entry is empty or held. Two movers that made the same long scan would take
-  /// each other's cache lines, and one would throw its result away.
+  /// Whether the oldest entry is empty, or held by a reader or another mover. Two movers that made
+  /// the same long scan would take each other's cache lines, and one would throw its result away.
   bool is_hopeless(EntryId from, Patience patience) {
     if (patience == Patience::wait) return false;
     // seq_cst: a set that has returned is seen. Explore cannot see this: no load is stale there.
@@ -77,24 +84,37 @@ class WindowScheme2
 
   /// The first id from `from` on that cannot slide.
   EntryId scan(EntryId from, Patience patience) {
-    auto first = this->get(from);
-    if (!first) return from;
-    const EntryId end = last_start() + this->sizes_.special;
-    const Slots slots = this->slots_;
-    EntryId id = from;
-    for (; id < end; id = id + 1) {
-      Entry& entry = slots[id];
-      if (!is_ready(entry, id) || (id != from && gives_up_at(entry, patience))) break;
+    for (;;) {
+      auto first = this->get(from);
+      if (!first) return from;
+      const Stop stop = find_stop(from, patience);
+      // Only now, or two movers could each take the other's pin for a reader's.
+      first.revert();
+      if (gives_up_at(this->entry_of(from), patience)) return from;
+      if (!this->is_large() || !was_set_since(stop)) return stop.id;
     }
-    // Only now, or two movers could each take the other's pin for a reader's.
-    first.revert();
-    return gives_up_at(slots[from], patience) ? from : id;
   }
 
-  bool is_ready(Entry& entry, EntryId id) {
-    // seq_cst: a set that has returned is seen. Explore cannot see this: no load is stale there.
-    if (entry_word::count(entry.word.load(std::memory_order_seq_cst)) == 0) return false;
-    return this->rules_.can_slide(id, self().newest(entry)->value.get());
+  Stop find_stop(EntryId from, Patience patience) {
+    const EntryId end = last_start() + this->sizes_.special;
+    const Slots slots = this->slots_;
+    for (EntryId id = from; id < end; id = id + 1) {
+      Entry& entry = slots[id];
+      // seq_cst: a set that has returned is seen. Explore cannot see this: no load is stale there.
+      if (entry_word::count(entry.word.load(std::memory_order_seq_cst)) == 0) return {id};
+      const Node* newest = self().newest(entry);
+      if (!this->rules_.can_slide(id, newest->value.get())) return {id, newest};
+      if (id != from && gives_up_at(entry, patience)) return {id, newest};
+    }
+    return {std::max(from, end)};
+  }
+
+  /// If so, its setter may have seen our pin in is_hopeless(), and left the move to us.
+  bool was_set_since(Stop stop) {
+    Sync::fence();  // pairs with that setter's in move()
+    Entry& entry = this->entry_of(stop.id);
+    return stop.id<last_start() + this->sizes_.special&& this->count_of(entry)> 0 &&
+           entry.tail.load(std::memory_order_relaxed) != stop.newest;
   }
 
   static bool gives_up_at(Entry& entry, Patience patience) {
