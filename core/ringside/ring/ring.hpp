@@ -188,7 +188,7 @@ class Ring {
   /// Fills in the length, the payload and a zero RC beyond the tail. Returns where that RC is.
   Offset copy_record(std::uint64_t length, std::span<const Bytes> pieces) {
     Offset at = writer_.tail + 1;
-    prefetch_for_scan(at);
+    prefetch_beyond(at);
     return bytes_.with_stretch(at, record_size(length), [&](auto bytes) {
       Sync::writes({"record", number(writer_.tail)}, bytes.slice(at, record_size(length)));
       varint::encode(length, [&](std::uint8_t byte) { bytes[std::exchange(at, at + 1)] = byte; });
@@ -364,10 +364,15 @@ class Ring {
   }
 
   /// A hint, which changes nothing but speed. It takes back from the readers' cores the lines that
-  /// the next scan will walk. In a small ring they would often be lines that a reader still needs.
-  void prefetch_for_scan(Offset tail) {
-    constexpr std::size_t lead = most_slack + 2048;  // and what passes while a cache line travels
-    if (capacity() >= 5 * lead) bytes_.until_wrap(tail).will_write_at(tail + lead);
+  /// the next scan will walk, and again those soon to be written, which a reader's core fetches
+  /// unasked. In a small ring they would often be lines that a reader still needs.
+  void prefetch_beyond(Offset tail) {
+    constexpr std::size_t in_transit = 1024;  // what is written while a cache line travels
+    constexpr std::size_t next_scan = most_slack + 2 * in_transit;
+    if (capacity() < 5 * next_scan) return;
+    const StraightBytes ahead = bytes_.until_wrap(tail);
+    ahead.will_write_at(tail + in_transit);
+    ahead.will_write_at(tail + next_scan);
   }
 
   [[nodiscard]] std::uint64_t used() const { return writer_.tail - writer_.head + 1; }
