@@ -11,6 +11,7 @@ namespace ringside::ui {
 TopBar::TopBar() {
   scenarios_->setObjectName("scenarios");
   scenarios_->setMinimumWidth(150);
+  scenarios_->setMaximumWidth(220);  // or a long title would squeeze the tabs
   scenarios_->view()->setMinimumWidth(470);
   fill_scenarios();
   connect(scenarios_, &QComboBox::activated, this, [this] {
