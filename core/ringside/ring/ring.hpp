@@ -364,7 +364,7 @@ class Ring {
   }
 
   /// A hint, which changes nothing but speed. It takes back from the readers' cores the lines that
-  /// the next scan will walk, and again those soon to be written, which a reader's core fetches
+  /// the next scan will walk, and again those soon to be written, which a reader's core may fetch
   /// unasked. In a small ring they would often be lines that a reader still needs.
   void prefetch_beyond(Offset tail) {
     constexpr std::size_t in_transit = 1024;  // what is written while a cache line travels

@@ -113,8 +113,8 @@ class WindowScheme2
   bool was_set_since(Stop stop) {
     Sync::fence();  // pairs with that setter's in move()
     Entry& entry = this->entry_of(stop.id);
-    return stop.id<last_start() + this->sizes_.special&& this->count_of(entry)> 0 &&
-           entry.tail.load(std::memory_order_relaxed) != stop.newest;
+    if (stop.id >= last_start() + this->sizes_.special) return false;
+    return this->count_of(entry) > 0 && entry.tail.load(std::memory_order_relaxed) != stop.newest;
   }
 
   static bool gives_up_at(Entry& entry, Patience patience) {
