@@ -56,12 +56,8 @@ class RingFile {
 template <class Visit>
 Offset walk_records(const Header& header, const CircularBytes& bytes, Offset at, Offset last,
                     Visit visit) {
-  while (header.generation == 1 || bytes[at] != 255) {
-    const auto record = record_at(bytes, at, last);
-    if (!record) break;
-    visit(*record);
-    at = record->next;
-  }
+  const auto is_whole = [&] { return header.generation == 1 || bytes[at] != 255; };
+  visit_records(bytes, at, last, is_whole, visit);
   return at;
 }
 

@@ -54,7 +54,7 @@ class StepModeTest : public QObject {
     desk.press(Qt::Key_1);
     const auto& code = desk.named<ui::CodePane>("source");
     QCOMPARE(code.file(), "core/ringside/ring/ring.hpp");
-    QVERIFY(code.textCursor().block().text().contains("count).load"));
+    QVERIFY(code.textCursor().block().text().contains("count_at(at, byte).load"));
     QVERIFY(!code.extraSelections().isEmpty());
   }
 

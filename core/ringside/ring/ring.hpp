@@ -100,7 +100,10 @@ class Ring {
 
   static constexpr std::size_t most_slack = 4096;
 
-  auto count_at(Offset at) { return Sync::atomic_byte({"count", number(at)}, bytes_[at]); }
+  static auto count_at(Offset at, std::uint8_t& byte) {
+    return Sync::atomic_byte({"count", number(at)}, byte);
+  }
+  auto count_at(Offset at) { return count_at(at, bytes_[at]); }
 
   // The writer's steps.
 
@@ -165,9 +168,9 @@ class Ring {
     });
   }
 
-  bool is_barrier(Offset at, std::uint8_t& count) {
+  bool is_barrier(Offset at, std::uint8_t& byte) {
     // Acquire pairs with lower_count(): whoever stood here has finished with the record.
-    return Sync::atomic_byte({"count", number(at)}, count).load(std::memory_order_acquire) != 0;
+    return count_at(at, byte).load(std::memory_order_acquire) != 0;
   }
 
   /// Fails if a reader has attached since the flags were cleared, as the scan may have missed it.

@@ -64,8 +64,8 @@ class CheckedRing : public FlawedRing<Sync, CheckedRing<Sync, World>> {
     world_.player().attaching = false;
   }
 
-  bool is_barrier(Offset at, std::uint8_t& count) {
-    const bool barrier = Base::is_barrier(at, count);
+  bool is_barrier(Offset at, std::uint8_t& byte) {
+    const bool barrier = Base::is_barrier(at, byte);
     if (barrier) writing_.barrier_met = at;
     return barrier;
   }

@@ -13,15 +13,15 @@ std::vector<RingPicture::RecordSpan> walk(const CircularBytes& bytes, Offset at,
                                           std::uint64_t message, Offset begin, Offset end,
                                           Offset tail) {
   std::vector<RingPicture::RecordSpan> spans;
-  for (; at < end; ++message) {
-    const auto record = record_at(bytes, at, tail);
-    if (!record) break;
-    const std::uint64_t payload = record->payload.size();
-    if (record->next > begin) {
-      spans.push_back({number(at), record->next - at - 1 - payload, payload, message});
+  const auto add_span = [&](const Record& record) {
+    const std::uint64_t payload = record.payload.size();
+    if (record.next > begin) {
+      spans.push_back({number(at), record.next - at - 1 - payload, payload, message});
     }
-    at = record->next;
-  }
+    ++message;
+  };
+  const auto on_view = [&] { return at < end; };
+  visit_records(bytes, at, tail, on_view, add_span);
   return spans;
 }
 
