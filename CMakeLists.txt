@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 project(ringside VERSION 1.0.0 LANGUAGES CXX
         DESCRIPTION "Watch, steer, prove and time real concurrent code")
 
@@ -11,6 +11,10 @@ option(RINGSIDE_FUZZER "Build the libFuzzer target, which needs clang" OFF)
 option(RINGSIDE_WERROR "Treat warnings as errors" OFF)
 set(RINGSIDE_SANITIZE "" CACHE STRING "Sanitizers, such as thread or address,undefined")
 
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 16)
+  message(FATAL_ERROR "Ringside needs GCC 16 or later, and this is ${CMAKE_CXX_COMPILER_VERSION}.")
+endif()
+
 include(GNUInstallDirs)
 add_subdirectory(core/ringside)
 if(NOT RINGSIDE_PROGRAM)
@@ -20,7 +24,9 @@ endif()
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release)
 endif()
-set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD 23)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wno-overlength-strings

@@ -1,8 +1,8 @@
 #include <fcntl.h>
-#include <fmt/format.h>
 #include <unistd.h>
 
 #include <QByteArray>
+#include <print>
 #include <thread>
 
 #include "app/commands.hpp"
@@ -78,7 +78,7 @@ Exit dump(const Arguments& arguments) {
   MessagePrinter printer(stream, arguments);
   const auto remark = [&](std::string_view what) {
     printer.flush();
-    fmt::print(stderr, "ringside: {}: {}\n", arguments.scenario, what);
+    std::print(stderr, "ringside: {}: {}\n", arguments.scenario, what);
   };
   const haproxy::Stream::Sink sink{
       [&](const Record& record, std::uint8_t readers) { printer.add(record, readers); },
@@ -93,13 +93,13 @@ Exit dump(const Arguments& arguments) {
   // The list is printed as it is read, as it may be larger than memory.
   const haproxy::Header header = stream.header();
   if (arguments.json) {
-    fmt::print(R"({{"layout": "{}", "size": {}, "head": {}, "used": {}, "messages": [)",
+    std::print(R"({{"layout": "{}", "size": {}, "head": {}, "used": {}, "messages": [)",
                header.layout(), header.size, header.head, header.used);
   }
   stream.drain(sink);
   printer.flush();
   if (arguments.json) {
-    fmt::print("\n], \"readers_at_end\": {}, \"damage\": {}}}\n", stream.readers_at_end(),
+    std::print("\n], \"readers_at_end\": {}, \"damage\": {}}}\n", stream.readers_at_end(),
                (stream.damage().empty() ? Json() : Json(stream.damage())).dump());
   }
   if (stream.damage().empty()) return Exit::fine;

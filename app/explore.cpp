@@ -1,7 +1,7 @@
 #include "scenario/search/explore.hpp"
 
-#include <fmt/format.h>
-
+#include <format>
+#include <print>
 #include <ringside/sync/parking.hpp>
 
 #include "app/commands.hpp"
@@ -33,21 +33,21 @@ void print_as_json(const Exploration& found, const scenario::StepRun& run) {
 }
 
 void print_as_text(const Exploration& found, const scenario::StepRun& run) {
-  const std::string effort = fmt::format(
+  const std::string effort = std::format(
       "{} in {:.2f} s", scenario::counted(found.executions, "execution"), found.seconds);
   print_steps(run);
   if (found.violation) {
-    fmt::print("violated ({}): {}\nFound after {}.\n", found.violation->kind,
+    std::print("violated ({}): {}\nFound after {}.\n", found.violation->kind,
                found.violation->message, effort);
   } else if (found.result == Exploration::Result::holds) {
-    fmt::print("holds: {}, which cover every interleaving.\n", effort);
+    std::print("holds: {}, which cover every interleaving.\n", effort);
     if (const scenario::Flaw* flaw = run.play().scenario.flaw)
-      fmt::print("The flaw does no harm here. 'ringside explore {}' shows where it does.\n",
+      std::print("The flaw does no harm here. 'ringside explore {}' shows where it does.\n",
                  flaw->id);
   } else {
-    fmt::print("incomplete: no violation in {}, but interleavings remain.\n", effort);
+    std::print("incomplete: no violation in {}, but interleavings remain.\n", effort);
   }
-  fmt::print("Bounds: {}\n", bounds_of(run.play()));
+  std::print("Bounds: {}\n", bounds_of(run.play()));
 }
 
 }  // namespace

@@ -1,4 +1,4 @@
-#include <fmt/format.h>
+#include <print>
 
 #include "app/commands.hpp"
 #include "app/output.hpp"
@@ -12,7 +12,7 @@ Exit list(const Arguments& arguments) {
                        const scenario::Scenario& opens) {
     all.push_back(
         {{"name", name}, {"title", title}, {"kind", kind}, {"structure", opens.structure->name}});
-    if (!arguments.json) fmt::print("{:<28} {:<6}  {}\n", name, kind, title);
+    if (!arguments.json) std::print("{:<28} {:<6}  {}\n", name, kind, title);
   };
   for (const std::string& name : scenario::built_in_names()) {
     const scenario::Scenario each = scenario::load_scenario(name);

@@ -1,7 +1,6 @@
-#include <fmt/format.h>
-
 #include <CLI/CLI.hpp>
 #include <cstdio>
+#include <format>
 #include <system_error>
 
 #include "app/commands.hpp"
@@ -87,7 +86,7 @@ class CommandLine {
       program_.exit(help_or_version);
       return Exit::fine;
     } catch (const CLI::ParseError& error) {
-      throw scenario::BadInput("", fmt::format("{}; see 'ringside --help'", error.what()));
+      throw scenario::BadInput("", std::format("{}; see 'ringside --help'", error.what()));
     }
     return command_(arguments_);
   }

@@ -1,5 +1,7 @@
-#include <fmt/format.h>
 #include <unistd.h>
+
+#include <format>
+#include <print>
 
 #include "app/commands.hpp"
 #include "app/interruption.hpp"
@@ -15,21 +17,21 @@ void print_table(const Sweep& sweep) {
   std::size_t width = 0;
   for (const Sweep::Point& point : sweep.points())
     width = std::max(width, sweep.name_of(point).size());
-  fmt::print("{:{}}  {:>26}  {:>9}  {:>9}  {:>8}  {:>9}\n", "", width,
-             fmt::format("M {}/s (least, most)", sweep.structure().measuring.unit), "p50 ns",
+  std::print("{:{}}  {:>26}  {:>9}  {:>9}  {:>8}  {:>9}\n", "", width,
+             std::format("M {}/s (least, most)", sweep.structure().measuring.unit), "p50 ns",
              "p99 ns", "dropped", "mutex M/s");
   for (const Sweep::Point& point : sweep.points()) {
     if (point.timings.repeats.empty()) continue;
     const scenario::Spread rate = point.timings.throughput();
-    fmt::print(
+    std::print(
         "{:{}}  {:>26}  {:9.0f}  {:9.0f}  {:7.1f}%  {:9.2f}{}\n", sweep.name_of(point), width,
-        fmt::format("{:.2f} ({:.2f}, {:.2f})", rate.median / 1e6, rate.least / 1e6,
+        std::format("{:.2f} ({:.2f}, {:.2f})", rate.median / 1e6, rate.least / 1e6,
                     rate.most / 1e6),
         point.timings.p50().median, point.timings.p99().median, 100 * point.timings.share_refused(),
         sweep.baseline_of(point).throughput().median / 1e6,
         threads_in(point.scenario) > scenario::cores() ? "  more threads than cores" : "");
   }
-  fmt::print("{}\n", sweep.conclusion());
+  std::print("{}\n", sweep.conclusion());
 }
 
 }  // namespace
@@ -51,18 +53,18 @@ Exit measure(const Arguments& arguments) {
   try {
     for (; !sweep.is_done() && !stop.stop_requested(); sweep.advance()) {
       if (shows_progress) {
-        fmt::print(stderr, "\rTrial {} of {}, about {:.0f} s left \x1b[K", sweep.trials_done() + 1,
+        std::print(stderr, "\rTrial {} of {}, about {:.0f} s left \x1b[K", sweep.trials_done() + 1,
                    sweep.trials(), sweep.seconds_left());
       }
     }
   } catch (const scenario::WrongResult& wrong) {
-    fmt::print(stderr, "ringside: {}\n", wrong.what());
+    std::print(stderr, "ringside: {}\n", wrong.what());
     return Exit::violation;
   }
-  if (shows_progress) fmt::print(stderr, "\r\x1b[K");
+  if (shows_progress) std::print(stderr, "\r\x1b[K");
   if (arguments.json || arguments.csv) {
-    fmt::print("{}", arguments.json ? scenario::to_json({sweep}) : scenario::to_csv({sweep}));
-    if (shows_progress) fmt::print(stderr, "{}\n", sweep.conclusion());
+    std::print("{}", arguments.json ? scenario::to_json({sweep}) : scenario::to_csv({sweep}));
+    if (shows_progress) std::print(stderr, "{}\n", sweep.conclusion());
   } else {
     print_table(sweep);
   }

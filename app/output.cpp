@@ -1,16 +1,17 @@
 #include "app/output.hpp"
 
-#include <fmt/format.h>
+#include <format>
+#include <print>
 
 namespace ringside::app {
 
 void print_json(const Json& json) {
   // A file's name need not be UTF-8.
-  fmt::print("{}\n", json.dump(2, ' ', false, Json::error_handler_t::replace));
+  std::print("{}\n", json.dump(2, ' ', false, Json::error_handler_t::replace));
 }
 
 std::string source_of(const std::source_location& where) {
-  return where.line() == 0 ? "" : fmt::format("{}:{}", where.file_name(), where.line());
+  return where.line() == 0 ? "" : std::format("{}:{}", where.file_name(), where.line());
 }
 
 Json steps_as_json(const scenario::StepRun& run) {
@@ -28,7 +29,7 @@ Json steps_as_json(const scenario::StepRun& run) {
 void print_steps(const scenario::StepRun& run) {
   std::size_t number = 0;
   for (const scenario::StepRecord& record : run.steps()) {
-    fmt::print("{:4}  {:<14}  {}  ({})\n", ++number, record.activity, run.describe(record).sentence,
+    std::print("{:4}  {:<14}  {}  ({})\n", ++number, record.activity, run.describe(record).sentence,
                source_of(record.step.access.where));
   }
 }

@@ -1,7 +1,7 @@
-#include <fmt/format.h>
-
 #include <QGuiApplication>
 #include <QRegularExpression>
+#include <format>
+#include <print>
 #include <ringside/sync/parking.hpp>
 #include <thread>
 
@@ -28,7 +28,7 @@ QSize parse_size(const std::string& text) {
   if (std::min(size.width(), size.height()) < least_side ||
       std::max(size.width(), size.height()) > most_side) {
     throw scenario::BadInput(
-        "--size", fmt::format("expected WxH, each from {} to {}, not {}", least_side, most_side,
+        "--size", std::format("expected WxH, each from {} to {}, not {}", least_side, most_side,
                               scenario::in_quotes(text)));
   }
   return size;
@@ -78,7 +78,7 @@ Exit render(const Arguments& arguments) {
   if (file) {
     poster.save(arguments.out, file->frame(poster.viewport()));
     if (file->damage().empty()) return Exit::fine;
-    fmt::print(stderr, "ringside: {}: {}\n", arguments.scenario, file->damage());
+    std::print(stderr, "ringside: {}: {}\n", arguments.scenario, file->damage());
     return Exit::violation;
   }
   if (arguments.handout || format == "gif" || format == "json") {

@@ -1,4 +1,5 @@
-#include <fmt/format.h>
+#include <format>
+#include <print>
 
 #include "app/commands.hpp"
 #include "app/output.hpp"
@@ -10,7 +11,7 @@ namespace {
 
 std::string end_of(const scenario::StepRun& run) {
   if (const engine::Verdict verdict = run.verdict()) {
-    return fmt::format("violated ({}): {}", verdict->kind, verdict->message);
+    return std::format("violated ({}): {}", verdict->kind, verdict->message);
   }
   return run.is_over() ? "Every thread has finished, and all promises were kept."
                        : "The schedule ends here, with no violation so far.";
@@ -33,11 +34,11 @@ Exit replay(const Arguments& arguments) {
                  verdict ? Json{{"kind", verdict->kind}, {"message", verdict->message}} : Json()}});
   } else {
     print_steps(run);
-    if (!run.misfit() || verdict) fmt::print("{}\n", end_of(run));
+    if (!run.misfit() || verdict) std::print("{}\n", end_of(run));
   }
   if (const auto& misfit = run.misfit()) {
     throw scenario::BadInput(
-        loaded.name, fmt::format("{}. Search again with 'ringside explore'", misfit->sentence()));
+        loaded.name, std::format("{}. Search again with 'ringside explore'", misfit->sentence()));
   }
   return verdict ? Exit::violation : Exit::fine;
 }

@@ -1,5 +1,4 @@
-#include <fmt/format.h>
-
+#include <print>
 #include <thread>
 
 #include "app/commands.hpp"
@@ -51,16 +50,16 @@ void print_as_json(const scenario::Frame& frame) {
 
 void print_as_text(const scenario::Frame& frame, const scenario::Scenario& loaded) {
   for (const scenario::ThreadView& thread : frame.threads) {
-    fmt::print("{:<16} {:>12} operations\n", thread.name, thread.operations);
+    std::print("{:<16} {:>12} operations\n", thread.name, thread.operations);
   }
-  for (const auto& [name, value] : frame.counters) fmt::print("{:<16} {:>12}\n", name, value);
+  for (const auto& [name, value] : frame.counters) std::print("{:<16} {:>12}\n", name, value);
   if (frame.violation) {
-    fmt::print("Violation ({}): {}\n", frame.violation->kind, frame.violation->message);
+    std::print("Violation ({}): {}\n", frame.violation->kind, frame.violation->message);
   } else if (loaded.flaw != nullptr) {
-    fmt::print(
+    std::print(
         "The flaw did not strike in this run, which proves nothing. Try 'ringside explore'.\n");
   } else {
-    fmt::print("No violation in {:.2f} s.\n", frame.seconds);
+    std::print("No violation in {:.2f} s.\n", frame.seconds);
   }
 }
 

@@ -18,7 +18,7 @@ set(CPACK_PACKAGE_DESCRIPTION
     "Ringside runs a ring buffer, a sliding window and a notify queue on real
 threads and draws them. It searches their interleavings, times them, teaches
 with them, and opens HAProxy's ring files. The structures come with it as a
-C++20 header library.")
+C++23 header library.")
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION education)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)

@@ -2,7 +2,7 @@ find_package(Qt6 6.4 REQUIRED COMPONENTS Test Gui Network)
 find_package(rapidcheck REQUIRED)
 
 if(RINGSIDE_SANITIZE)
-  # The sanitizers of g++ 12 cannot start under a recent kernel's address randomisation.
+  # Sanitizers may fail to start under a recent kernel's address randomisation.
   set(launcher setarch -R)
 endif()
 
@@ -48,16 +48,22 @@ if(RINGSIDE_WINDOW)
   add_test_program(ui ringside_ui)
 endif()
 if(NOT RINGSIDE_SANITIZE)
-  foreach(compiler g++ clang++)
-    add_test(NAME package/examples_${compiler}
-             COMMAND ${CMAKE_COMMAND} -DSOURCE=${PROJECT_SOURCE_DIR} -DCOMPILER=${compiler}
-                     -DWORK=${CMAKE_CURRENT_BINARY_DIR}/examples/${compiler}
+  function(test_examples name compiler flags)
+    add_test(NAME package/examples_${name}
+             COMMAND ${CMAKE_COMMAND} -DSOURCE=${PROJECT_SOURCE_DIR} -DCOMPILER=${compiler} -DFLAGS=${flags}
+                     -DWORK=${CMAKE_CURRENT_BINARY_DIR}/examples/${name}
                      -P ${CMAKE_CURRENT_SOURCE_DIR}/package/examples.cmake)
-  endforeach()
+  endfunction()
+  test_examples(gcc ${CMAKE_CXX_COMPILER} "")
+  # Left to itself, clang takes the standard library of the system's GCC, which may be older.
+  execute_process(COMMAND ${CMAKE_CXX_COMPILER} -print-libgcc-file-name OUTPUT_VARIABLE libgcc)
+  cmake_path(GET libgcc PARENT_PATH gcc_dir)
+  test_examples(clang clang++-22 --gcc-install-dir=${gcc_dir})
 endif()
 if(RINGSIDE_WINDOW AND NOT RINGSIDE_SANITIZE)
   add_test_program(app "Qt6::Gui;ringside::ringside")
   target_compile_definitions(app_tests PRIVATE PROGRAM="$<TARGET_FILE:ringside>"
                              CMAKE="${CMAKE_COMMAND}" BUILD_DIR="${PROJECT_BINARY_DIR}")
   add_dependencies(app_tests ringside)
+  add_test(NAME package/debian COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/package/debian.sh ${PROJECT_BINARY_DIR})
 endif()

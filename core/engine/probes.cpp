@@ -1,5 +1,7 @@
 #include "engine/probes.hpp"
 
+#include <format>
+
 namespace ringside::engine {
 
 void step(const Access& access) {
@@ -7,8 +9,8 @@ void step(const Access& access) {
   observer().after(access);
 }
 
-void tell(Tone tone, fmt::string_view format, fmt::format_args args) {
-  observer().note(tone, fmt::vformat(format, args));
+void tell(Tone tone, std::string_view format, std::format_args args) {
+  observer().note(tone, std::vformat(format, args));
 }
 
 }  // namespace ringside::engine

@@ -1,8 +1,7 @@
 /// What a scenario's own code may tell the engine.
 #pragma once
 
-#include <fmt/core.h>
-
+#include <format>
 #include <optional>
 #include <source_location>
 
@@ -18,20 +17,20 @@ inline void act(Label label, std::source_location where = std::source_location::
   if (watched()) step({.action = Action::act, .label = label, .where = where});
 }
 
-[[gnu::cold]] void tell(Tone tone, fmt::string_view format, fmt::format_args args);
+[[gnu::cold]] void tell(Tone tone, std::string_view format, std::format_args args);
 
 /// An entry for the event list. At full speed it costs one branch, and is left out.
 template <class... Args>
-void note(Tone tone, fmt::format_string<const Args&...> format, const Args&... args) {
-  if (watched()) tell(tone, format, fmt::make_format_args(args...));
+void note(Tone tone, std::format_string<const Args&...> format, const Args&... args) {
+  if (watched()) tell(tone, format, std::make_format_args(args...));
 }
 
 /// Stops the run. It returns only once the run is abandoned, and what follows must be harmless.
 template <class... Args>
 [[gnu::cold, gnu::noinline]] void fail(const char* kind, std::optional<Label> place,
-                                       fmt::format_string<const Args&...> format,
+                                       std::format_string<const Args&...> format,
                                        const Args&... args) {
-  observer().fail({kind, fmt::vformat(format, fmt::make_format_args(args...)), place});
+  observer().fail({kind, std::vformat(format, std::make_format_args(args...)), place});
 }
 
 /// For a check that must know what had happened when a step began. The search runs `action` with

@@ -1,11 +1,11 @@
 #include "haproxy/ring_file.hpp"
 
 #include <fcntl.h>
-#include <fmt/format.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include <array>
+#include <format>
 #include <fstream>
 #include <system_error>
 
@@ -37,13 +37,13 @@ Header parse(const Fields& fields, std::uint64_t file_length, const std::string&
   Header header{
       .generation = fields[1] < page ? 2 : 1, .length = fields[1] % page, .size = fields[0]};
   if (header.size != file_length - header.length) {
-    throw not_a_ring(path, fmt::format("its header gives {} + {} bytes, but the file has {}",
+    throw not_a_ring(path, std::format("its header gives {} + {} bytes, but the file has {}",
                                        header.length, header.size, file_length));
   }
   const bool known =
       header.generation == 2 ? header.length == 32 || header.length == 192 : header.length >= 32;
   if (!known)
-    throw not_a_ring(path, fmt::format("no layout has a header of {} bytes", header.length));
+    throw not_a_ring(path, std::format("no layout has a header of {} bytes", header.length));
   if (header.generation == 1) {
     header.used = fields[2];
     header.head = fields[3];
@@ -58,7 +58,7 @@ Header parse(const Fields& fields, std::uint64_t file_length, const std::string&
   if (header.head >= header.size) throw not_a_ring(path, "its head lies outside it");
   if (header.used < 1 || header.used > header.size) {
     throw not_a_ring(path,
-                     fmt::format("it claims to use {} of {} bytes", header.used, header.size));
+                     std::format("it claims to use {} of {} bytes", header.used, header.size));
   }
   return header;
 }
@@ -72,7 +72,7 @@ std::string Header::layout() const {
 }
 
 bool is_binary_file(const std::string& path) {
-  struct stat status {};
+  struct stat status{};
   if (stat(path.c_str(), &status) != 0 || !S_ISREG(status.st_mode)) return false;
   // A size's top bytes are zero. Even UTF-16 text has no three zeros in a row.
   std::string start(8, ' ');
@@ -89,13 +89,13 @@ RingFile::RingFile(std::string path)
 RingFile::~RingFile() { close(descriptor_); }
 
 Header RingFile::header() const {
-  struct stat status {};
+  struct stat status{};
   if (fstat(descriptor_, &status) != 0) throw unreadable(path_);
   if (!S_ISREG(status.st_mode)) throw not_a_ring(path_, "it is not a regular file");
   const auto length = static_cast<std::uint64_t>(status.st_size);
   if (length < page)
     throw not_a_ring(path_,
-                     fmt::format("it has {} bytes, and the smallest ring has {}", length, page));
+                     std::format("it has {} bytes, and the smallest ring has {}", length, page));
   // A read is not atomic, so it is trusted only when the next agrees.
   Fields fields{};
   Fields before{};
@@ -130,8 +130,8 @@ void RingFile::read_exactly(std::uint64_t position, void* into, std::size_t coun
 }
 
 bool RingFile::was_replaced() const {
-  struct stat ours {};
-  struct stat named {};
+  struct stat ours{};
+  struct stat named{};
   return fstat(descriptor_, &ours) == 0 && stat(path_.c_str(), &named) == 0 &&
          (ours.st_ino != named.st_ino || ours.st_dev != named.st_dev);
 }
@@ -139,7 +139,7 @@ bool RingFile::was_replaced() const {
 std::string damage_at(const Header& header, Offset stop, std::uint8_t count) {
   if (header.generation == 1 ? header.locked : count == 255) return {};
   const std::uint64_t index = (number(stop) + 1) % header.size;
-  return fmt::format(
+  return std::format(
       "the damage begins at offset {} of the ring (byte {} of the file), where a length runs past "
       "the tail",
       index, header.length + index);

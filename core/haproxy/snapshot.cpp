@@ -1,8 +1,7 @@
 #include "haproxy/snapshot.hpp"
 
-#include <fmt/format.h>
-
 #include <filesystem>
+#include <format>
 
 #include "scenario/bad_input.hpp"
 #include "scenario/sentences.hpp"
@@ -121,24 +120,24 @@ std::optional<std::uint64_t> Snapshot::find(std::string_view text, std::uint64_t
 
 std::string Snapshot::summary() const {
   const std::uint64_t used = tail_ - head_ + 1;
-  std::string text = fmt::format("{}: {} in {} of {} bytes. ", header_.layout(),
+  std::string text = std::format("{}: {} in {} of {} bytes. ", header_.layout(),
                                  counted(end_ - first_, "message"), used, header_.size);
   if (barriers_.empty()) {
     text += "No reader is attached, so nothing is held back.";
   } else if (const auto& oldest = barriers_.front(); oldest.at == number(tail_)) {
-    text += fmt::format("{} at the tail, with nothing left to read.", counted(readers_, "reader"));
+    text += std::format("{} at the tail, with nothing left to read.", counted(readers_, "reader"));
   } else {
     text +=
-        fmt::format("{} at {}, holding back {}", counted(oldest.count, "reader"),
-                    oldest.at == number(head_) ? "the head" : fmt::format("offset {}", oldest.at),
+        std::format("{} at {}, holding back {}", counted(oldest.count, "reader"),
+                    oldest.at == number(head_) ? "the head" : std::format("offset {}", oldest.at),
                     counted(end_ - first_held_, "message"));
     text += oldest.at == number(head_)
-                ? fmt::format(": whatever does not fit in the {} bytes that are free is dropped.",
+                ? std::format(": whatever does not fit in the {} bytes that are free is dropped.",
                               header_.size - used)
                 : ".";
   }
   if (in_mid_write_) text += " A message was being written, and is left out.";
-  return damage_.empty() ? text : fmt::format("{} The file is damaged: {}.", text, damage_);
+  return damage_.empty() ? text : std::format("{} The file is damaged: {}.", text, damage_);
 }
 
 scenario::Frame Snapshot::frame(const scenario::Viewport& viewport,

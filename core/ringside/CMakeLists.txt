@@ -5,7 +5,7 @@ add_library(ringside::ringside ALIAS ringside_headers)
 cmake_path(GET CMAKE_CURRENT_SOURCE_DIR PARENT_PATH core_dir)
 file(GLOB_RECURSE headers CONFIGURE_DEPENDS *.hpp)
 target_sources(ringside_headers INTERFACE FILE_SET HEADERS BASE_DIRS ${core_dir} FILES ${headers})
-target_compile_features(ringside_headers INTERFACE cxx_std_20)
+target_compile_features(ringside_headers INTERFACE cxx_std_23)
 target_link_libraries(ringside_headers INTERFACE Threads::Threads)
 
 if(RINGSIDE_INSTALL)

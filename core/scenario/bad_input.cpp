@@ -1,9 +1,10 @@
 #include "scenario/bad_input.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
+#include <format>
 #include <numeric>
+
+#include "scenario/joined.hpp"
 
 namespace ringside::scenario {
 
@@ -27,8 +28,7 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
 }
 
 std::string on_one_line(std::string text) {
-  std::ranges::replace_if(
-      text, [](unsigned char byte) { return byte < ' ' || byte == 0x7f; }, ' ');
+  std::ranges::replace_if(text, [](unsigned char byte) { return byte < ' ' || byte == 0x7f; }, ' ');
   return text;
 }
 
@@ -36,7 +36,7 @@ std::string on_one_line(std::string text) {
 
 BadInput::BadInput(std::string_view origin, std::string_view cause)
     : std::runtime_error(
-          on_one_line(origin.empty() ? std::string(cause) : fmt::format("{}: {}", origin, cause))),
+          on_one_line(origin.empty() ? std::string(cause) : std::format("{}: {}", origin, cause))),
       origin_(origin),
       cause_(on_one_line(std::string(cause))) {}
 
@@ -51,24 +51,24 @@ std::string normalised(std::string_view text) {
 }
 
 std::string in_quotes(std::string_view text) {
-  if (text.size() <= longest_quote) return fmt::format("'{}'", text);
+  if (text.size() <= longest_quote) return std::format("'{}'", text);
   std::size_t end = longest_quote;
   while (end > 0 && (static_cast<unsigned char>(text[end]) & 0xC0) == 0x80) --end;  // inside UTF-8
-  return fmt::format("'{}...'", text.substr(0, end));
+  return std::format("'{}...'", text.substr(0, end));
 }
 
 std::string unknown(std::string_view what, std::string_view given,
                     const std::vector<std::string>& allowed) {
-  std::string message = fmt::format("unknown {} {}", what, in_quotes(given));
+  std::string message = std::format("unknown {} {}", what, in_quotes(given));
   if (allowed.empty()) return message + "; there are none here";
   const std::string typed = normalised(given.substr(0, longest_quote));
   const auto nearest = std::ranges::min_element(allowed, {}, [&](const std::string& name) {
     const bool has_it = typed.size() > 2 && normalised(name).find(typed) != std::string::npos;
     return std::pair(!has_it, edit_distance(typed, normalised(name)));
   });
-  message += fmt::format("; did you mean '{}'?", *nearest);
+  message += std::format("; did you mean '{}'?", *nearest);
   if (allowed.size() > most_names_listed) return message;
-  return message + fmt::format(" Allowed: {}", fmt::join(allowed, ", "));
+  return message + std::format(" Allowed: {}", joined(allowed, ", "));
 }
 
 }  // namespace ringside::scenario

@@ -1,9 +1,8 @@
 #include "scenario/cast.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <cctype>
+#include <format>
 
 namespace ringside::scenario {
 
@@ -25,7 +24,7 @@ std::string final_digits(const std::string& name) {
 }  // namespace
 
 template <class T>
-bool Cast::taken(T Identity::*member, const T& value) const {
+bool Cast::taken(T Identity::* member, const T& value) const {
   return std::ranges::find(members_, value, member) != members_.end();
 }
 
@@ -33,7 +32,7 @@ const Identity& Cast::add(const std::string& name, const std::string& role, bool
   Identity identity{.id = ThreadId{++last_id_}, .name = name, .role = role, .badge = {}};
   if (numbered) identity.name += " 1";
   for (int n = 2; taken(&Identity::name, identity.name); ++n) {
-    identity.name = fmt::format("{} {}", name, n);
+    identity.name = std::format("{} {}", name, n);
   }
   identity.badge = initial_of(name) + final_digits(identity.name);
   for (int n = 2; taken(&Identity::badge, identity.badge); ++n) {
@@ -58,8 +57,8 @@ std::string Cast::names(const std::vector<ThreadId>& ids) const {
   if (ids.empty()) return "";
   const std::string& first = (*this)[ids[0]].name;
   if (ids.size() == 1) return first;
-  if (ids.size() == 2) return fmt::format("{} and {}", first, (*this)[ids[1]].name);
-  return fmt::format("{} and {} others", first, ids.size() - 1);
+  if (ids.size() == 2) return std::format("{} and {}", first, (*this)[ids[1]].name);
+  return std::format("{} and {} others", first, ids.size() - 1);
 }
 
 }  // namespace ringside::scenario

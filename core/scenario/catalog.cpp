@@ -1,9 +1,8 @@
 #include "scenario/catalog.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <filesystem>
+#include <format>
 
 #include "scenario/bad_input.hpp"
 #include "scenario/files.hpp"
@@ -16,7 +15,7 @@ namespace ringside::scenario {
 namespace {
 
 Scenario open(const std::string& name) {
-  const std::string path = fmt::format("resources/scenarios/{}.toml", normalised(name));
+  const std::string path = std::format("resources/scenarios/{}.toml", normalised(name));
   if (const std::string_view text = embedded_text(path); !text.empty()) {
     return parse_scenario(text, normalised(name));
   }
@@ -49,7 +48,7 @@ void apply_overrides(Scenario& scenario, const std::vector<std::string>& overrid
   for (const std::string& setting : overrides) {
     const auto equals = setting.find('=');
     if (equals == std::string::npos) {
-      throw BadInput("--set", fmt::format("expected KEY=VALUE, not {}", in_quotes(setting)));
+      throw BadInput("--set", std::format("expected KEY=VALUE, not {}", in_quotes(setting)));
     }
     scenario.set(setting.substr(0, equals), setting.substr(equals + 1), "--set");
   }

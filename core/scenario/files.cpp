@@ -1,10 +1,9 @@
 #include "scenario/files.hpp"
 
-#include <fmt/format.h>
-
 #include <array>
 #include <cerrno>
 #include <cstdio>
+#include <format>
 #include <memory>
 #include <system_error>
 
@@ -25,7 +24,7 @@ std::string read_file(const std::string& path, std::size_t limit) {
     text.append(block.data(), std::fread(block.data(), 1, block.size(), file.get()));
     if (std::ferror(file.get()) != 0) throw cannot_read();
     if (text.size() > limit) {
-      throw BadInput(path, fmt::format("the file is larger than the limit of {} MiB", limit >> 20));
+      throw BadInput(path, std::format("the file is larger than the limit of {} MiB", limit >> 20));
     }
   }
   return text;

@@ -1,9 +1,8 @@
 #include "scenario/scenario.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <charconv>
+#include <format>
 #include <set>
 
 #include "scenario/bad_input.hpp"
@@ -27,7 +26,7 @@ std::optional<std::int64_t> parse_number(const Parameter& parameter, const std::
 }
 
 std::string out_of_range(const Parameter& parameter, std::int64_t max, std::string_view given) {
-  return fmt::format("{} must be a whole number from {} to {}{}, not {}", parameter.name,
+  return std::format("{} must be a whole number from {} to {}{}, not {}", parameter.name,
                      parameter.min, max, parameter.is_bytes ? " (bytes, KiB or MiB)" : "", given);
 }
 
@@ -40,7 +39,7 @@ std::string checked_name(std::string name, std::string_view origin) {
       std::ranges::any_of(name, [](unsigned char byte) { return byte < ' ' || byte == 0x7f; });
   if (name.empty() || name.size() > limits::name_length || has_control_code) {
     throw BadInput(origin,
-                   fmt::format("name must be one line of 1 to {} bytes", limits::name_length));
+                   std::format("name must be one line of 1 to {} bytes", limits::name_length));
   }
   return name;
 }
@@ -95,7 +94,7 @@ void Scenario::set(std::string_view key, std::string_view text, std::string_view
   const std::string word = normalised(text);
   if (parameter_name == "flaw") {
     flaw = structure->flaw(word);
-    if (flaw == nullptr) flaw = structure->flaw(fmt::format("{}-{}", structure->name, word));
+    if (flaw == nullptr) flaw = structure->flaw(std::format("{}-{}", structure->name, word));
     if (flaw != nullptr || word == "none") return;
     auto allowed = names_of(structure->flaws, &Flaw::id);
     allowed.emplace_back("none");
@@ -160,7 +159,7 @@ void Scenario::check() {
     if (!parameter.at_least.empty() && number < value(parameter.at_least)) {
       const std::string lower_origin = origin_of(parameter.at_least);
       throw BadInput(lower_origin.starts_with("--") ? lower_origin : origin_of(parameter.name),
-                     fmt::format("{} ({}) must be at least {} ({})", parameter.name, number,
+                     std::format("{} ({}) must be at least {} ({})", parameter.name, number,
                                  parameter.at_least, value(parameter.at_least)));
     }
   }
@@ -174,14 +173,14 @@ void Scenario::check_threads() const {
     if (!group.is_scripted()) {
       if (structure->role(group.role)->count_parameter.empty() && count_of(group.role) > 1) {
         throw BadInput(group.origin,
-                       fmt::format("a {} has at most one {}", structure->name, group.role));
+                       std::format("a {} has at most one {}", structure->name, group.role));
       }
     } else if (!scripted.insert(normalised(group.name)).second) {
-      throw BadInput(group.origin, fmt::format("two threads are named {}; each needs its own name",
+      throw BadInput(group.origin, std::format("two threads are named {}; each needs its own name",
                                                in_quotes(group.name)));
     } else if (scripted.size() > limits::script_threads) {
       throw BadInput(group.origin,
-                     fmt::format("at most {} threads may have scripts", limits::script_threads));
+                     std::format("at most {} threads may have scripts", limits::script_threads));
     }
   }
 }

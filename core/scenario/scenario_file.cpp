@@ -1,12 +1,12 @@
 #include "scenario/scenario_file.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <filesystem>
+#include <format>
 #include <sstream>
 
 #include "scenario/bad_input.hpp"
+#include "scenario/joined.hpp"
 #include "scenario/toml_reader.hpp"
 
 namespace ringside::scenario {
@@ -18,7 +18,7 @@ void check_format(const toml::table& file) {
   const auto format = file["format"].value_exact<std::int64_t>();
   if (format && *format > file_format) {
     throw BadInput(origin_of(*file.get("format")),
-                   fmt::format("the file has format {}, but this Ringside reads format {}", *format,
+                   std::format("the file has format {}, but this Ringside reads format {}", *format,
                                file_format));
   }
 }
@@ -28,7 +28,7 @@ const Structure& read_structure(const TableReader& file) {
   const auto name = file.text("structure");
   if (!name) {
     throw BadInput(file.origin(),
-                   fmt::format("structure is missing. Allowed: {}", fmt::join(allowed, ", ")));
+                   std::format("structure is missing. Allowed: {}", joined(allowed, ", ")));
   }
   const auto found = std::ranges::find(structures(), normalised(*name), &Structure::name);
   if (found == structures().end()) {
@@ -58,7 +58,7 @@ ThreadGroup read_thread(const TableReader& table, const Scenario& scenario) {
     if (table.number("count", 0, INT64_MAX).value_or(1) != 1) {
       throw BadInput(table.origin("count"), "count goes with a role; a script runs on one thread");
     }
-    group.name = read_name(table, fmt::format("thread {}", scenario.threads.size() + 1));
+    group.name = read_name(table, std::format("thread {}", scenario.threads.size() + 1));
     group.script = read_script(table, "script", structure);
     return group;
   }
@@ -88,7 +88,7 @@ void read_parameters(const toml::table& table, Scenario& scenario,
   keys.emplace_back("flaw");
   for (const char* key : {"setup", "schedule", "title"}) {
     if (const toml::node* misplaced = table.get(key))
-      throw BadInput(origin_of(*misplaced), fmt::format("{} belongs above [params]", key));
+      throw BadInput(origin_of(*misplaced), std::format("{} belongs above [params]", key));
   }
   const TableReader params(table, keys);
   for (const std::string& key : keys) {
@@ -99,7 +99,7 @@ void read_parameters(const toml::table& table, Scenario& scenario,
     const std::int64_t before = counted ? scenario.value(key) : 0;
     scenario.set(key, *text, params.origin(key));
     if (counted && scenario.value(key) != before) {
-      throw BadInput(params.origin(key), fmt::format("{} is {} here, but the threads count {}", key,
+      throw BadInput(params.origin(key), std::format("{} is {} here, but the threads count {}", key,
                                                      scenario.value(key), before));
     }
   }
@@ -110,16 +110,16 @@ void read_listeners(const TableReader& file, Scenario& scenario) {
     const TableReader listener(*table, {"name", "script"});
     if (!scenario.structure->has_listeners) {
       throw BadInput(listener.origin(),
-                     fmt::format("a {} has no listeners", scenario.structure->name));
+                     std::format("a {} has no listeners", scenario.structure->name));
     }
     const std::string name = normalised(read_name(listener, ""));
     if (std::ranges::count(scenario.listeners, name, &ListenerSpec::name) > 0) {
       throw BadInput(listener.origin("name"),
-                     fmt::format("two listeners are named {}", in_quotes(name)));
+                     std::format("two listeners are named {}", in_quotes(name)));
     }
     if (std::ssize(scenario.listeners) == limits::threads_in_role) {
       throw BadInput(listener.origin(),
-                     fmt::format("there may be at most {} listeners", limits::threads_in_role));
+                     std::format("there may be at most {} listeners", limits::threads_in_role));
     }
     scenario.listeners.push_back({name, read_script(listener, "script", *scenario.structure)});
   }
@@ -144,15 +144,15 @@ std::string toml_text(const std::string& text) {
 std::string toml_script(const Script& script) {
   std::vector<std::string> texts;
   for (const Operation& operation : script) texts.push_back(toml_text(operation.text));
-  return fmt::format("[{}]", fmt::join(texts, ", "));
+  return std::format("[{}]", joined(texts, ", "));
 }
 
 std::string toml_thread(const ThreadGroup& group) {
-  std::string out = fmt::format("\n[[thread]]\nname = {}\n", toml_text(group.name));
+  std::string out = std::format("\n[[thread]]\nname = {}\n", toml_text(group.name));
   out += group.is_scripted()
-             ? fmt::format("script = {}\n", toml_script(group.script))
-             : fmt::format("role = {}\ncount = {}\n", toml_text(group.role), group.count);
-  if (group.delay.count() > 0) out += fmt::format("delay_ms = {}\n", group.delay.count());
+             ? std::format("script = {}\n", toml_script(group.script))
+             : std::format("role = {}\ncount = {}\n", toml_text(group.role), group.count);
+  if (group.delay.count() > 0) out += std::format("delay_ms = {}\n", group.delay.count());
   return out;
 }
 
@@ -164,7 +164,7 @@ Scenario parse_scenario(std::string_view toml, const std::string& name) {
   const TableReader file(table, {"format", "title", "description", "structure", "flaw", "setup",
                                  "schedule", "params", "thread", "listener"});
   if (file.find("format") && file.find("format")->value_exact<std::int64_t>() != file_format) {
-    throw BadInput(file.origin("format"), fmt::format("format must be {}", file_format));
+    throw BadInput(file.origin("format"), std::format("format must be {}", file_format));
   }
   Scenario scenario;
   scenario.name = name;
@@ -180,7 +180,7 @@ Scenario parse_scenario(std::string_view toml, const std::string& name) {
     scenario.threads.push_back(read_thread(reader, scenario));
     if (reader.find("count")) counted_roles.push_back(scenario.threads.back().role);
     if (scenario.threads.size() > limits::thread_tables) {
-      throw BadInput(reader.origin(), fmt::format("a file may have at most {} [[thread]] tables",
+      throw BadInput(reader.origin(), std::format("a file may have at most {} [[thread]] tables",
                                                   limits::thread_tables));
     }
   }
@@ -198,17 +198,17 @@ Scenario parse_scenario(std::string_view toml, const std::string& name) {
 // Laid out by hand, as toml++ would sort the keys and put the threads before the title.
 std::string to_toml(const Scenario& scenario) {
   std::string out =
-      fmt::format("format = {}\ntitle = {}\n", file_format, toml_text(scenario.title));
+      std::format("format = {}\ntitle = {}\n", file_format, toml_text(scenario.title));
   if (!scenario.description.empty()) {
-    out += fmt::format("description = {}\n", toml_text(scenario.description));
+    out += std::format("description = {}\n", toml_text(scenario.description));
   }
-  out += fmt::format("structure = \"{}\"\n", scenario.structure->name);
-  if (scenario.flaw != nullptr) out += fmt::format("flaw = \"{}\"\n", scenario.flaw->id);
-  if (!scenario.setup.empty()) out += fmt::format("setup = {}\n", toml_script(scenario.setup));
+  out += std::format("structure = \"{}\"\n", scenario.structure->name);
+  if (scenario.flaw != nullptr) out += std::format("flaw = \"{}\"\n", scenario.flaw->id);
+  if (!scenario.setup.empty()) out += std::format("setup = {}\n", toml_script(scenario.setup));
   if (!scenario.schedule.empty()) {
     out += "schedule = [\n";
     for (const auto& [thread, step] : scenario.schedule) {
-      out += fmt::format("  {},\n", toml_text(step.empty() ? thread : thread + ": " + step));
+      out += std::format("  {},\n", toml_text(step.empty() ? thread : thread + ": " + step));
     }
     out += "]\n";
   }
@@ -218,12 +218,12 @@ std::string to_toml(const Scenario& scenario) {
     if (scenario.structure->role_counted_by(parameter.name) != nullptr) continue;
     const std::string text = scenario.text(parameter.name);
     const bool is_number = text.find_first_not_of("0123456789") == std::string::npos;
-    out += fmt::format("{} = {}\n", parameter.name, is_number ? text : toml_text(text));
+    out += std::format("{} = {}\n", parameter.name, is_number ? text : toml_text(text));
   }
   for (const ThreadGroup& group : scenario.threads) out += toml_thread(group);
   for (const ListenerSpec& listener : scenario.listeners) {
-    out += fmt::format("\n[[listener]]\nname = {}\n", toml_text(listener.name));
-    if (!listener.script.empty()) out += fmt::format("script = {}\n", toml_script(listener.script));
+    out += std::format("\n[[listener]]\nname = {}\n", toml_text(listener.name));
+    if (!listener.script.empty()) out += std::format("script = {}\n", toml_script(listener.script));
   }
   return out;
 }

@@ -1,14 +1,14 @@
 #include "scenario/script.hpp"
 
-#include <fmt/format.h>
-
 #include <charconv>
+#include <format>
 #include <iterator>
 #include <optional>
 #include <ranges>
 #include <sstream>
 
 #include "scenario/bad_input.hpp"
+#include "scenario/joined.hpp"
 
 namespace ringside::scenario {
 
@@ -30,9 +30,7 @@ bool has_shape(const Words& pattern, const Words& words) {
 }
 
 Operation fill_in(const OperationForm& form, const Words& words, std::string_view origin) {
-  Operation operation{.verb = form.verb,
-                      .text = fmt::format("{}", fmt::join(words, " ")),
-                      .origin = std::string(origin)};
+  Operation operation{.verb = form.verb, .text = joined(words, " "), .origin = std::string(origin)};
   const Words pattern = words_of(form.pattern);
   for (std::size_t i = 0; i < words.size(); ++i) {
     const std::string& word = words[i];
@@ -44,7 +42,7 @@ Operation fill_in(const OperationForm& form, const Words& words, std::string_vie
       if (parsed.ec != std::errc{} || parsed.ptr != end || operation.number < form.min ||
           operation.number > form.max) {
         throw BadInput(origin,
-                       fmt::format("in {}, {} must be a whole number from {} to {}",
+                       std::format("in {}, {} must be a whole number from {} to {}",
                                    in_quotes(operation.text), pattern[i], form.min, form.max));
       }
     }
@@ -76,7 +74,7 @@ Script parse_script(const std::vector<OperationForm>& forms, const std::vector<S
       if (normalised(one).empty()) continue;
       if (script.size() == longest_script)
         throw BadInput(origin,
-                       fmt::format("a script may have at most {} operations", longest_script));
+                       std::format("a script may have at most {} operations", longest_script));
       script.push_back(parse_operation(forms, one, origin));
     }
   }

@@ -1,6 +1,8 @@
 #include "scenario/sentences.hpp"
 
-#include <fmt/format.h>
+#include <format>
+
+#include "scenario/joined.hpp"
 
 namespace ringside::scenario {
 
@@ -13,7 +15,7 @@ namespace {
 constexpr std::size_t most_waits_told = 4;
 
 std::string lock_name(std::string_view name, bool shared) {
-  if (name != "read-write lock") return fmt::format("the {}", name);
+  if (name != "read-write lock") return std::format("the {}", name);
   return shared ? "the read lock" : "the write lock";
 }
 
@@ -29,15 +31,15 @@ std::string in_general_words(const Access& access) {
   if (access.is("waiters")) {
     if (access.action == Action::set_bits) return "joins the waiters";
     if (access.action != Action::load) return "wakes the waiters";
-    return fmt::format("looks for waiters, and finds {}", access.before % 2 == 0 ? "none" : "some");
+    return std::format("looks for waiters, and finds {}", access.before % 2 == 0 ? "none" : "some");
   }
   if (access.is("dawdle")) return "takes its time";
-  if (access.action == Action::load) return fmt::format("reads {}: {}", name, access.before);
+  if (access.action == Action::load) return std::format("reads {}: {}", name, access.before);
   if (access.failed) {
-    return fmt::format("fails to change {}: it expected {} and finds {}", name, access.expected,
+    return std::format("fails to change {}: it expected {} and finds {}", name, access.expected,
                        access.before);
   }
-  return fmt::format("changes {} from {} to {}", name, access.before, access.after);
+  return std::format("changes {} from {} to {}", name, access.before, access.after);
 }
 
 }  // namespace
@@ -55,21 +57,21 @@ bool is_in(const Access& access, std::string_view function) {
 std::string predicate_of(const Structure& structure, const Access& access) {
   const std::string own = structure.describe(access);
   if (access.is_wait()) {
-    return access.failed ? fmt::format("gives up waiting {}: the time is up", own)
-                         : fmt::format("is done waiting {}", own);
+    return access.failed ? std::format("gives up waiting {}: the time is up", own)
+                         : std::format("is done waiting {}", own);
   }
   return own.empty() ? in_general_words(access) : own;
 }
 
 std::string counted(std::uint64_t count, std::string_view noun) {
-  if (count == 1) return fmt::format("1 {}", noun);
-  if (noun.ends_with('y')) return fmt::format("{} {}ies", count, noun.substr(0, noun.size() - 1));
-  return fmt::format("{} {}s", count, noun);
+  if (count == 1) return std::format("1 {}", noun);
+  if (noun.ends_with('y')) return std::format("{} {}ies", count, noun.substr(0, noun.size() - 1));
+  return std::format("{} {}s", count, noun);
 }
 
 StepView Narrator::step(const engine::Step& step) const {
   return {step.thread,
-          fmt::format("{} {}", cast[step.thread].name, predicate_of(structure, step.access)),
+          std::format("{} {}", cast[step.thread].name, predicate_of(structure, step.access)),
           step.access.label, step.access.where};
 }
 
@@ -95,11 +97,11 @@ ThreadView Narrator::thread(const engine::ThreadReport& report, std::string_view
 std::string Narrator::waiting(const engine::ThreadReport& report) const {
   const Access access = report.next.value_or(Access{});
   if (access.takes_lock()) {
-    return fmt::format("waits for {}, held by {}", lock_name(access),
+    return std::format("waits for {}, held by {}", lock_name(access),
                        cast.names(report.lock_holders));
   }
   const std::string holders = cast.names(world.blame(access));
-  return fmt::format("{} {}{}", report.state == State::asleep ? "sleeps, waiting" : "waits",
+  return std::format("{} {}{}", report.state == State::asleep ? "sleeps, waiting" : "waits",
                      structure.describe(access), holders.empty() ? "" : ", held by " + holders);
 }
 
@@ -113,14 +115,14 @@ engine::Violation Narrator::deadlock(const std::vector<engine::ThreadReport>& re
       violation.where = report.next->where;
     }
     if (!violation.place || report.next->is_wait()) violation.place = report.next->label;
-    waits.push_back(fmt::format("{} {}", cast[report.id].name, waiting(report)));
+    waits.push_back(std::format("{} {}", cast[report.id].name, waiting(report)));
   }
   if (waits.size() > most_waits_told) {
     const std::size_t others = waits.size() - most_waits_told;
     waits.resize(most_waits_told);
-    waits.push_back(fmt::format("and {} more", others));
+    waits.push_back(std::format("and {} more", others));
   }
-  violation.message = fmt::format("these waits can never end: {}", fmt::join(waits, "; "));
+  violation.message = std::format("these waits can never end: {}", joined(waits, "; "));
   return violation;
 }
 

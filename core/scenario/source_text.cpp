@@ -1,8 +1,7 @@
 #include "scenario/source_text.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
+#include <format>
 #include <ranges>
 #include <vector>
 
@@ -26,7 +25,7 @@ bool begins_member(std::string_view line, std::string_view name) {
   const std::size_t parenthesis = line.find('(');
   return line.find_first_not_of(' ') == member_indent.size() && !line.starts_with("  /") &&
          parenthesis != std::string_view::npos &&
-         line.substr(0, parenthesis).ends_with(fmt::format(" {}", name));
+         line.substr(0, parenthesis).ends_with(std::format(" {}", name));
 }
 
 }  // namespace
@@ -54,7 +53,7 @@ std::string function_text(const SourceFunction& function) {
   while (first[-1].starts_with("  ///") || first[-1].starts_with("  template")) --first;
   std::string text;
   for (const std::string_view line : std::ranges::subrange(first, last + 1)) {
-    text += fmt::format("{}\n", line.substr(std::min(member_indent.size(), line.size())));
+    text += std::format("{}\n", line.substr(std::min(member_indent.size(), line.size())));
   }
   return text;
 }

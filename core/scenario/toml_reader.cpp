@@ -1,8 +1,7 @@
 #include "scenario/toml_reader.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
+#include <format>
 
 #include "scenario/bad_input.hpp"
 
@@ -14,7 +13,7 @@ namespace {
 constexpr std::ptrdiff_t most_dots_in_a_line = 1000;
 
 std::string origin_of(const toml::source_region& region) {
-  return fmt::format("{}:{}", region.path ? *region.path : "", std::max(region.begin.line, 1U));
+  return std::format("{}:{}", region.path ? *region.path : "", std::max(region.begin.line, 1U));
 }
 
 void refuse_deep_keys(std::string_view text, const std::string& name) {
@@ -25,8 +24,8 @@ void refuse_deep_keys(std::string_view text, const std::string& name) {
       dots = 0;
       ++line;
     } else if (letter == '.' && ++dots > most_dots_in_a_line) {
-      throw BadInput(fmt::format("{}:{}", name, line),
-                     fmt::format("a line may have at most {} dots", most_dots_in_a_line));
+      throw BadInput(std::format("{}:{}", name, line),
+                     std::format("a line may have at most {} dots", most_dots_in_a_line));
     }
   }
 }
@@ -44,8 +43,8 @@ toml::table parse_toml(std::string_view text, const std::string& name) {
     return toml::parse(text, std::string_view(name));
   } catch (const toml::parse_error& error) {
     throw BadInput(
-        fmt::format("{}:{}", name, error.source().begin.line),
-        fmt::format("not valid TOML: {}{}", error.description(),
+        std::format("{}:{}", name, error.source().begin.line),
+        std::format("not valid TOML: {}{}", error.description(),
                     error.description().ends_with("value type") ? "; text needs quotes" : ""));
   }
 }
@@ -59,7 +58,7 @@ TableReader::TableReader(const toml::table& table, const std::vector<std::string
     }
     if (!nodes_.emplace(name, &node).second) {
       throw BadInput(origin_of(key.source()),
-                     fmt::format("'{}' is given twice, in different letter case", name));
+                     std::format("'{}' is given twice, in different letter case", name));
     }
   }
 }
@@ -78,7 +77,7 @@ std::optional<std::string> TableReader::text(std::string_view key) const {
   const toml::node* node = find(key);
   if (node == nullptr) return std::nullopt;
   if (!node->is_string())
-    throw BadInput(origin(key), fmt::format("{} must be text in quotes", key));
+    throw BadInput(origin(key), std::format("{} must be text in quotes", key));
   return node->value<std::string>();
 }
 
@@ -88,7 +87,7 @@ std::optional<std::string> TableReader::scalar(std::string_view key) const {
   if (const auto* whole = node->as_integer()) return std::to_string(whole->get());
   if (const auto* truth = node->as_boolean()) return truth->get() ? "on" : "off";
   if (node->is_string()) return node->value<std::string>();
-  throw BadInput(origin(key), fmt::format("{} must be a whole number, or a word in quotes", key));
+  throw BadInput(origin(key), std::format("{} must be a whole number, or a word in quotes", key));
 }
 
 std::optional<std::int64_t> TableReader::number(std::string_view key, std::int64_t min,
@@ -98,7 +97,7 @@ std::optional<std::int64_t> TableReader::number(std::string_view key, std::int64
   const auto value = node->value_exact<std::int64_t>();
   if (!value || *value < min || *value > max) {
     throw BadInput(origin(key),
-                   fmt::format("{} must be a whole number from {} to {}", key, min, max));
+                   std::format("{} must be a whole number from {} to {}", key, min, max));
   }
   return value;
 }
@@ -108,7 +107,7 @@ std::vector<ScriptLine> TableReader::texts(std::string_view key) const {
   if (node == nullptr) return {};
   const auto wrong = [key](const toml::node& at) {
     return BadInput(origin_of(at),
-                    fmt::format(R"({} must be a list of texts, such as ["a", "b"])", key));
+                    std::format(R"({} must be a list of texts, such as ["a", "b"])", key));
   };
   if (!node->is_array()) throw wrong(*node);
   std::vector<ScriptLine> texts;
@@ -122,7 +121,7 @@ std::vector<ScriptLine> TableReader::texts(std::string_view key) const {
 const toml::table* TableReader::table(std::string_view key) const {
   const toml::node* node = find(key);
   if (node == nullptr) return nullptr;
-  if (!node->is_table()) throw BadInput(origin(key), fmt::format("write {0} as [{0}]", key));
+  if (!node->is_table()) throw BadInput(origin(key), std::format("write {0} as [{0}]", key));
   return node->as_table();
 }
 
@@ -130,7 +129,7 @@ std::vector<const toml::table*> TableReader::tables(std::string_view key) const 
   const toml::node* node = find(key);
   if (node == nullptr) return {};
   if (!node->is_array_of_tables()) {
-    throw BadInput(origin(key), fmt::format("write each {0} as [[{0}]]", key));
+    throw BadInput(origin(key), std::format("write each {0} as [[{0}]]", key));
   }
   std::vector<const toml::table*> tables;
   for (const toml::node& item : *node->as_array()) tables.push_back(item.as_table());

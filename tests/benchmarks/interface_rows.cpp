@@ -1,13 +1,12 @@
 /// The program as people use it. The window is drawn offscreen at 1920 by 1080, unless
 /// QT_QPA_PLATFORM says otherwise.
 
-#include <fmt/format.h>
-
 #include <QApplication>
 #include <QProcess>
 #include <QScrollBar>
 #include <QTemporaryDir>
 #include <QTimer>
+#include <print>
 
 #include "scenario/catalog.hpp"
 #include "scenario/scenario_file.hpp"
@@ -249,7 +248,7 @@ int probe_interface(const std::string& name, int argc, char** argv) {
     Bench bench(application,
                 scenario::load_scenario(probe.scenario.front(),
                                         {probe.scenario.begin() + 1, probe.scenario.end()}));
-    fmt::print("{}", probe.measure(bench));
+    std::print("{}", probe.measure(bench));
   }
   return 0;
 }

@@ -1,7 +1,7 @@
-#include <fmt/format.h>
-
 #include <CLI/CLI.hpp>
+#include <format>
 #include <nlohmann/json.hpp>
+#include <print>
 
 #include "scenario/measure/sweep.hpp"
 #include "tests/benchmarks/bench.hpp"
@@ -32,9 +32,9 @@ int run_rows(const std::string& filter, bool as_json) {
                          add_interface_rows, add_file_rows})
     add(rows);
   std::erase_if(rows, [&](const Row& row) { return row.name.find(filter) == std::string::npos; });
-  if (rows.empty()) throw std::invalid_argument(fmt::format("no row has '{}' in its name", filter));
+  if (rows.empty()) throw std::invalid_argument(std::format("no row has '{}' in its name", filter));
   std::FILE* table = as_json ? stderr : stdout;
-  fmt::print(table, "{} cores; a row with more threads than that shares them.\n",
+  std::print(table, "{} cores; a row with more threads than that shares them.\n",
              scenario::cores());
   auto json = nlohmann::ordered_json::array();
   for (const Row& row : rows) {
@@ -45,11 +45,11 @@ int run_rows(const std::string& filter, bool as_json) {
                     {"peer_name", result.peer_name},
                     {"unit", result.unit},
                     {"ratio", result.ratio}});
-    fmt::print(table, "{:<30} {:>9.4g} {:>9.4g} {:<14} {:>8.2f}x  {}\n", row.name, result.ours,
+    std::print(table, "{:<30} {:>9.4g} {:>9.4g} {:<14} {:>8.2f}x  {}\n", row.name, result.ours,
                result.peer, result.unit, result.ratio, result.peer_name);
     std::fflush(table);
   }
-  if (as_json) fmt::print("{}\n", json.dump(2));
+  if (as_json) std::print("{}\n", json.dump(2));
   return 0;
 }
 

@@ -1,10 +1,10 @@
 #include <concurrentqueue/concurrentqueue.h>
-#include <fmt/format.h>
 
 #include <QCoreApplication>
 #include <QThread>
 #include <asio.hpp>
 #include <deque>
+#include <format>
 #include <latch>
 #include <ringside/notify/queue.hpp>
 
@@ -133,8 +133,7 @@ double qt_invoking(std::size_t producers, Duration duration, bool with_glib) {
         &receiver, [&audience, tick] { audience.on_event(tick); }, Qt::QueuedConnection);
   };
   const double rate = rate_of(producers, audience, duration, announce, {}, [&] {
-    QMetaObject::invokeMethod(
-        &receiver, [] {}, Qt::BlockingQueuedConnection);
+    QMetaObject::invokeMethod(&receiver, [] {}, Qt::BlockingQueuedConnection);
   });
   home.quit();
   home.wait();
@@ -166,10 +165,10 @@ double moodycamel_enqueuing(std::size_t producers, Duration duration) {
 
 /// Measure mode's workload, in which each event is a change under the module lock.
 Row strategy_row(const char* strategy, std::size_t producers) {
-  return {fmt::format("notify-{}-strategy-{}", strategy, producers), [=] {
+  return {std::format("notify-{}-strategy-{}", strategy, producers), [=] {
             const auto loaded = scenario::load_scenario(
                 "notify",
-                {fmt::format("strategy={}", strategy), fmt::format("producers={}", producers)});
+                {std::format("strategy={}", strategy), std::format("producers={}", producers)});
             const auto entrant = [&](scenario::Contender contender) -> Entrant {
               return [workload = scenario::notify_workload(loaded, contender)](Duration time) {
                 return workload(time).throughput();
@@ -191,7 +190,7 @@ void add_notify_rows(Rows& rows) {
   for (const std::size_t n : {1, 2, 4}) {
     const auto add = [&](const char* name, const Entrant& ours, const Tunings& peer,
                          const char* peer_name, int rounds) {
-      rows.push_back({fmt::format("{}-{}", name, n),
+      rows.push_back({std::format("{}-{}", name, n),
                       [=] { return race({ours}, peer, peer_name, "events", rounds); }});
     };
     const Entrant at_home = [n](Duration time) { return ours_at_home(n, time); };

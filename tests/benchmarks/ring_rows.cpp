@@ -1,7 +1,6 @@
-#include <fmt/format.h>
-
 #include <boost/lockfree/spsc_queue.hpp>
 #include <deque>
+#include <format>
 
 #include "scenario/ring/ring_workload.hpp"
 #include "tests/benchmarks/bench.hpp"
@@ -91,9 +90,9 @@ void add_ring_rows(Rows& rows) {
                     }});
   };
   for (const std::size_t readers : {1, 3, 8})
-    add(fmt::format("ring-{}", readers), {.readers = readers}, Guard::cas, 21);
+    add(std::format("ring-{}", readers), {.readers = readers}, Guard::cas, 21);
   for (const std::size_t readers : {1, 3, 8})
-    add(fmt::format("ring-rwlock-{}", readers), {.readers = readers}, Guard::rwlock);
+    add(std::format("ring-rwlock-{}", readers), {.readers = readers}, Guard::rwlock);
   add("ring-255-readers", {.capacity = 64 << 10, .readers = 255});
   add("ring-256B", {.capacity = 256, .readers = 3, .payload_min = 0, .payload_max = 40});
   add("ring-100kB", {.capacity = 100'000, .readers = 3});

@@ -1,6 +1,7 @@
-#include <fmt/format.h>
 #include <tbb/concurrent_hash_map.h>
 #include <tbb/spin_mutex.h>
+
+#include <format>
 
 #include "scenario/window/window_workload.hpp"
 #include "tests/benchmarks/bench.hpp"
@@ -80,18 +81,18 @@ void add_window_rows(Rows& rows) {
   for (const std::size_t threads : {1, 2, 4}) {
     const WindowLoad load{.setters = threads};
     const Tunings best = tables_under<One, Two, Three>(load);
-    add_against_deque(fmt::format("window-{}", threads), best, load, 21);
-    add(fmt::format("window-vs-mutex-{}", threads), best,
+    add_against_deque(std::format("window-{}", threads), best, load, 21);
+    add(std::format("window-vs-mutex-{}", threads), best,
         tables_under<LockedTable<std::mutex>>(load), "std::deque under std::mutex");
-    add(fmt::format("window-vs-hash-map-{}", threads), best, tables_under<HashTable>(load),
+    add(std::format("window-vs-hash-map-{}", threads), best, tables_under<HashTable>(load),
         "tbb::concurrent_hash_map");
-    add_against_deque(fmt::format("window-scheme1-{}", threads), tables_under<One>(load), load);
-    add_against_deque(fmt::format("window-scheme2-{}", threads), tables_under<Two>(load), load);
-    add_against_deque(fmt::format("window-scheme3-{}", threads), tables_under<Three>(load), load);
+    add_against_deque(std::format("window-scheme1-{}", threads), tables_under<One>(load), load);
+    add_against_deque(std::format("window-scheme2-{}", threads), tables_under<Two>(load), load);
+    add_against_deque(std::format("window-scheme3-{}", threads), tables_under<Three>(load), load);
   }
   for (const std::size_t slots : {2, 1000, 1'000'000}) {
     const WindowLoad load{.sizes = {slots, slots}, .setters = 2};
-    add_against_deque(fmt::format("window-of-{}", slots), tables_under<Two, Three>(load), load);
+    add_against_deque(std::format("window-of-{}", slots), tables_under<Two, Three>(load), load);
   }
   add_against_deque("window-32-threads", tables_under<Two, Three>({.setters = 32}),
                     {.setters = 32});

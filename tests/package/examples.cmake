@@ -1,5 +1,5 @@
 # Builds and runs each C++ example in the docs, in each CMake project that the docs give.
-# Takes SOURCE, WORK and COMPILER.
+# Takes SOURCE, WORK, COMPILER and FLAGS.
 
 function(run)
   execute_process(COMMAND ${ARGN} COMMAND_ERROR_IS_FATAL ANY)
@@ -40,7 +40,7 @@ run(${git} add .)
 run(${git} commit --quiet --message=test)
 
 set(options -G Ninja --no-warn-unused-cli -DCMAKE_CXX_COMPILER=${COMPILER}
-            "-DCMAKE_CXX_FLAGS=-Wall -Wextra -Werror -Wno-missing-field-initializers"
+            "-DCMAKE_CXX_FLAGS=${FLAGS} -Wall -Wextra -Werror -Wno-missing-field-initializers"
             -DCMAKE_DISABLE_FIND_PACKAGE_Qt6=ON -DCMAKE_DISABLE_FIND_PACKAGE_Boost=ON)
 run(${CMAKE_COMMAND} -S ${WORK}/repository -B ${WORK}/library -DRINGSIDE_PROGRAM=OFF ${options})
 run(${CMAKE_COMMAND} --install ${WORK}/library --prefix "${WORK}/a prefix")

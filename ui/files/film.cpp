@@ -1,12 +1,11 @@
 #include "ui/files/film.hpp"
 
-#include <fmt/format.h>
-
 #include <QBuffer>
 #include <QJsonArray>
 #include <QJsonDocument>
 #include <QJsonObject>
 #include <QPdfWriter>
+#include <format>
 #include <ringside/sync/parking.hpp>
 #include <thread>
 
@@ -34,14 +33,14 @@ void for_each_state(StepRun& run, const Poster& poster, const std::stop_token& s
   const std::size_t last = run.position();
   if (last > most_steps_drawn) {
     throw scenario::BadInput(
-        "", fmt::format("at most {} steps can be drawn, and this run has {}; end it earlier",
+        "", std::format("at most {} steps can be drawn, and this run has {}; end it earlier",
                         most_steps_drawn, last));
   }
   for (std::size_t position = 0; position <= last && !stop.stop_requested(); ++position) {
     run.go_to(position);
     Frame frame = run.frame(poster.viewport());
     if (frame.last_step)
-      frame.last_step->sentence = fmt::format("step {}: {}", position, frame.last_step->sentence);
+      frame.last_step->sentence = std::format("step {}: {}", position, frame.last_step->sentence);
     use(frame, position == last);
   }
 }
@@ -141,7 +140,7 @@ void play_out(StepRun& run, std::optional<std::size_t> step) {
   const std::size_t wanted = step.value_or(run.position());
   if (wanted > run.position()) {
     throw scenario::BadInput("--step",
-                             fmt::format("must be from 0 to {}, the length of this run, not {}",
+                             std::format("must be from 0 to {}, the length of this run, not {}",
                                          run.position(), wanted));
   }
   run.go_to(wanted);

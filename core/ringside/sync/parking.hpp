@@ -35,7 +35,13 @@ class Parking {
     }
     const std::stop_callback on_stop(stop, [this] { wake(); });
     std::unique_lock lock(mutex_);
-    changed_.wait_until(lock, deadline, [&] { return woken() || stop.stop_requested(); });
+    const auto over = [&] { return woken() || stop.stop_requested(); };
+    // The latest time that there is would overflow on its way to the kernel.
+    if (deadline == no_deadline) {
+      changed_.wait(lock, over);
+    } else {
+      changed_.wait_until(lock, deadline, over);
+    }
     return woken();
   }
 

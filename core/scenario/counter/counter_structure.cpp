@@ -1,5 +1,6 @@
 #include "scenario/counter/counter_structure.hpp"
 
+#include <format>
 #include <mutex>
 
 #include "scenario/counter/counter_world.hpp"
@@ -59,7 +60,7 @@ Structure counter_structure() {
           .describe =
               [](const engine::Access& step) {
                 return step.action == engine::Action::store
-                           ? fmt::format("writes {} over the {} that is there", step.after,
+                           ? std::format("writes {} over the {} that is there", step.after,
                                          step.before)
                            : "";
               }};

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <format>
 #include <optional>
 
 #include "engine/observed.hpp"
@@ -44,7 +45,7 @@ class CounterWorld final : public WorldOf<CounterWorld, CounterPlayer> {
     if (counter_.peek() == total()) return {};
     return engine::Violation{
         "lost-update",
-        fmt::format("{} increments have finished, but the count is {}", total(), counter_.peek()),
+        std::format("{} increments have finished, but the count is {}", total(), counter_.peek()),
         Label{"the count"}};
   }
   Verdict close() override { return {}; }

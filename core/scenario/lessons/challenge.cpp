@@ -1,7 +1,8 @@
-#include <fmt/format.h>
+#include <format>
 
 #include "scenario/bad_input.hpp"
 #include "scenario/catalog.hpp"
+#include "scenario/joined.hpp"
 #include "scenario/lessons/lesson.hpp"
 #include "scenario/search/explore.hpp"
 #include "scenario/search/step_run.hpp"
@@ -19,13 +20,12 @@ std::vector<std::string> scheduling_hints(const StepRun& solution) {
     if (i + 1 < steps.size() && steps[i + 1].thread == steps[i].thread) continue;
     turns.push_back(solution.play().cast[steps[i].step.thread].name);
     if (i + 1 < steps.size()) {
-      hints.push_back(fmt::format("Turn {} ends at step {}, when {}.", turns.size(), i + 1,
+      hints.push_back(std::format("Turn {} ends at step {}, when {}.", turns.size(), i + 1,
                                   solution.describe(steps[i]).sentence));
     }
   }
-  hints.insert(hints.begin(),
-               fmt::format("It can be done in {}: {}.", counted(turns.size(), "turn"),
-                           fmt::join(turns, ", then ")));
+  hints.insert(hints.begin(), std::format("It can be done in {}: {}.",
+                                          counted(turns.size(), "turn"), joined(turns, ", then ")));
   return hints;
 }
 
@@ -34,14 +34,14 @@ std::vector<std::string> scripting_hints(Scenario& scenario) {
   std::vector<std::string> sizes;
   std::vector<std::string> texts;
   const auto take = [&](const std::string& owner, Script& script) {
-    sizes.push_back(fmt::format("{} for {}", counted(script.size(), "operation"), owner));
-    texts.push_back(fmt::format("For {}, try: {}.", owner,
-                                fmt::join(names_of(script, &Operation::text), "; ")));
+    sizes.push_back(std::format("{} for {}", counted(script.size(), "operation"), owner));
+    texts.push_back(
+        std::format("For {}, try: {}.", owner, joined(names_of(script, &Operation::text), "; ")));
     script.clear();
   };
   for (ListenerSpec& listener : scenario.listeners) take(listener.name, listener.script);
   take(scenario.threads.front().name, scenario.threads.front().script);
-  texts.insert(texts.begin(), fmt::format("It can be done with {}.", fmt::join(sizes, " and ")));
+  texts.insert(texts.begin(), std::format("It can be done with {}.", joined(sizes, " and ")));
   return texts;
 }
 
@@ -55,7 +55,7 @@ Lesson challenge_for(const std::string& flaw) {
 
   Scenario given = solved;
   if (one_thread) given.description.clear();
-  Page breaking{.text = fmt::format("{} Your goal is to bring this about: {} {}",
+  Page breaking{.text = std::format("{} Your goal is to bring this about: {} {}",
                                     solved.flaw->wrong_step, solved.flaw->outcome,
                                     one_thread ? "One thread is enough. Choose the operations in "
                                                  "the Scripts tab, and step through them."

@@ -1,7 +1,6 @@
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <filesystem>
+#include <format>
 #include <ranges>
 
 #include "scenario/bad_input.hpp"
@@ -88,7 +87,7 @@ class PageReader {
     if (text.size() > longest_text)
       throw BadInput(
           table_.origin(key),
-          fmt::format("{} may have at most {} bytes; begin another page", key, longest_text));
+          std::format("{} may have at most {} bytes; begin another page", key, longest_text));
     return text;
   }
 
@@ -102,7 +101,7 @@ class PageReader {
     for (const char* key : {"set", "setup", "threads"}) {
       if (!name && table_.find(key) != nullptr)
         throw BadInput(table_.origin(key),
-                       fmt::format("{} needs a scenario on the same page", key));
+                       std::format("{} needs a scenario on the same page", key));
     }
     if (!name) return std::nullopt;
     Scenario made = load_scenario(
@@ -186,7 +185,7 @@ Lesson read_lesson(const toml::table& table, const std::string& name) {
   const auto pages = file.tables("page");
   if (pages.empty() || pages.size() > most_pages) {
     throw BadInput(file.origin(),
-                   fmt::format("a lesson has from 1 to {} [[page]] tables", most_pages));
+                   std::format("a lesson has from 1 to {} [[page]] tables", most_pages));
   }
   std::optional<Scenario> open;
   for (const toml::table* page : pages) lesson.pages.push_back(PageReader(*page, open).read());

@@ -1,5 +1,7 @@
 #include "scenario/log/log_structure.hpp"
 
+#include <format>
+
 #include "scenario/log/log_world.hpp"
 #include "scenario/notify/notify_structure.hpp"
 #include "scenario/ring/ring_structure.hpp"
@@ -64,7 +66,7 @@ std::string describe_log_step(const engine::Access& step) {
     return step.after != 0 ? "is now the established leader" : "becomes the new leader";
   if (!step.is("acks")) return {};
   return looks || step.failed ? "looks at the entry's acknowledgements"
-                              : fmt::format("gives entry {} acknowledgement number {}",
+                              : std::format("gives entry {} acknowledgement number {}",
                                             step.after >> 8, step.after & 0xFF);
 }
 

@@ -1,12 +1,13 @@
 #include "scenario/measure/sweep.hpp"
 
-#include <fmt/format.h>
 #include <sched.h>
 
 #include <algorithm>
+#include <format>
 #include <ranges>
 
 #include "scenario/bad_input.hpp"
+#include "scenario/joined.hpp"
 
 namespace ringside::scenario {
 
@@ -33,13 +34,13 @@ Axis Axis::parse(const std::string& text) {
       if (space != std::string::npos &&
           value.find_first_not_of("0123456789", space + 1) == std::string::npos) {
         throw BadInput(sweep_origin,
-                       fmt::format("put commas between the values in {}", in_quotes(value)));
+                       std::format("put commas between the values in {}", in_quotes(value)));
       }
       if (!value.empty()) axis.values.push_back(value);
     }
   }
   if (axis.values.empty())
-    throw BadInput(sweep_origin, fmt::format("expected KEY=1,2,4, not {}", in_quotes(text)));
+    throw BadInput(sweep_origin, std::format("expected KEY=1,2,4, not {}", in_quotes(text)));
   return axis;
 }
 
@@ -74,16 +75,16 @@ Sweep::Sweep(const Scenario& base, std::vector<Axis> axes, Effort effort)
   std::size_t count = 1;
   for (const Axis& axis : axes_) {
     if (std::ranges::count(axes_, axis.parameter, &Axis::parameter) > 1) {
-      throw BadInput(sweep_origin, fmt::format("{} is swept twice", in_quotes(axis.parameter)));
+      throw BadInput(sweep_origin, std::format("{} is swept twice", in_quotes(axis.parameter)));
     }
     if (const Parameter* swept = base.structure->parameter(axis.parameter);
         swept != nullptr && !swept->is_measured) {
       throw BadInput(sweep_origin,
-                     fmt::format("{} has no effect on the timed workload", axis.parameter));
+                     std::format("{} has no effect on the timed workload", axis.parameter));
     }
     count *= axis.values.size();
     if (count > most_points)
-      throw BadInput(sweep_origin, fmt::format("a sweep may have at most {} points", most_points));
+      throw BadInput(sweep_origin, std::format("a sweep may have at most {} points", most_points));
   }
   add_points(base, {});
 }
@@ -137,7 +138,7 @@ std::string Sweep::name_of(const Point& point) const {
   std::vector<std::string> parts;
   for (std::size_t i = 0; i < axes_.size(); ++i)
     parts.push_back(axes_[i].parameter + "=" + point.values[i]);
-  return parts.empty() ? "this setting" : fmt::format("{}", fmt::join(parts, ", "));
+  return parts.empty() ? "this setting" : joined(parts, ", ");
 }
 
 std::string Sweep::conclusion() const {
@@ -151,15 +152,15 @@ std::string Sweep::conclusion() const {
   const Spread top = best.timings.throughput();
   if (top.median == 0) return "No thread did any of the work that is timed.";
   const std::string figure =
-      fmt::format("{:.3g} million {} a second, {:.2g} times a plain mutex", top.median / 1e6,
+      std::format("{:.3g} million {} a second, {:.2g} times a plain mutex", top.median / 1e6,
                   structure().measuring.unit,
                   top.median / std::max(1.0, baseline_of(best).throughput().median));
-  if (ranking.size() == 1) return fmt::format("It reached {}.", figure);
+  if (ranking.size() == 1) return std::format("It reached {}.", figure);
   const auto rival = std::find_if(ranking.begin() + 1, ranking.end(), [&](const Point* other) {
     return other->timings.throughput().most >= top.least;
   });
-  if (rival == ranking.end()) return fmt::format("The best was {}: {}.", name_of(best), figure);
-  return fmt::format("The highest was {} ({}), but its lead over {} is within the noise.",
+  if (rival == ranking.end()) return std::format("The best was {}: {}.", name_of(best), figure);
+  return std::format("The highest was {} ({}), but its lead over {} is within the noise.",
                      name_of(best), figure, name_of(**rival));
 }
 

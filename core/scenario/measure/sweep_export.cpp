@@ -1,8 +1,7 @@
-#include <fmt/format.h>
-
 #include <cmath>
 #include <nlohmann/json.hpp>
 
+#include "scenario/joined.hpp"
 #include "scenario/measure/sweep.hpp"
 
 namespace ringside::scenario {
@@ -55,16 +54,17 @@ Row rows_of(const std::vector<Sweep>& sweeps) {
 }  // namespace
 
 // Every cell is a number or one of the program's own words, so none needs quoting.
+// Lines end as RFC 4180 says.
 std::string to_csv(const std::vector<Sweep>& sweeps) {
   const Row rows = rows_of(sweeps);
   if (rows.empty()) return {};
   std::vector<std::string> columns;
   for (const auto& cell : rows.front().items()) columns.push_back(cell.key());
-  std::string csv = fmt::format("{}\n", fmt::join(columns, ","));
+  std::string csv = joined(columns, ",") + "\r\n";
   for (const Row& row : rows) {
     for (const std::string& column : columns) {
       csv += row[column].is_string() ? row[column].get<std::string>() : row[column].dump();
-      csv += column == columns.back() ? '\n' : ',';
+      csv += column == columns.back() ? "\r\n" : ",";
     }
   }
   return csv;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <format>
 #include <string>
 
 #include "engine/ghost.hpp"
@@ -69,7 +70,7 @@ class CheckedListener final : public NumberedListener {
   [[nodiscard]] engine::Verdict check_heard_all(std::uint64_t delivered) const {
     if (life_.peek() != 0 || heard() == delivered) return {};
     return engine::Violation{
-        "not-once", fmt::format("{} heard {} of {} events", name, heard(), delivered), place};
+        "not-once", std::format("{} heard {} of {} events", name, heard(), delivered), place};
   }
 
   [[nodiscard]] NotifyPicture::ListenerView view(bool registered) const {

@@ -1,6 +1,5 @@
-#include <fmt/format.h>
-
 #include <array>
+#include <format>
 
 #include "scenario/notify/notify_structure.hpp"
 #include "scenario/sentences.hpp"
@@ -33,7 +32,7 @@ std::string about_locked_step(const Access& step) {
       {"begin_callback", "to see whether the listener is still registered"},
   }};
   for (const auto& [function, purpose] : purposes) {
-    if (is_in(step, function)) return fmt::format("takes the queue lock {}", purpose);
+    if (is_in(step, function)) return std::format("takes the queue lock {}", purpose);
   }
   return {};
 }
@@ -43,9 +42,9 @@ std::string about_locked_step(const Access& step) {
 std::string describe_notify_step(const Access& step) {
   const bool is_load = step.action == Action::load;
   if (step.is("queue lock") && step.takes_lock()) return about_locked_step(step);
-  if (step.is("state")) return fmt::format("changes the module's state to {}", step.label.index);
+  if (step.is("state")) return std::format("changes the module's state to {}", step.label.index);
   if (step.is("hears"))
-    return fmt::format("runs a listener's callback for event {}", step.label.index);
+    return std::format("runs a listener's callback for event {}", step.label.index);
   if (step.is("destroys")) return "destroys the listener";
   if (step.is("calling")) {
     if (is_load)

@@ -1,6 +1,6 @@
 #include "scenario/notify/notify_structure.hpp"
 
-#include <fmt/format.h>
+#include <format>
 
 #include "engine/observed.hpp"
 #include "scenario/bad_input.hpp"
@@ -141,7 +141,7 @@ void check_script(const Script& script, ScriptOwner runner) {
     user_depth += operation.is(NotifyVerb::lock_user) ? 1 : 0;
     if ((operation.is(NotifyVerb::unlock_module) && --module_depth < 0) ||
         (operation.is(NotifyVerb::unlock_user) && --user_depth < 0)) {
-      throw BadInput(operation.origin, fmt::format("'{}' has no lock before it", operation.text));
+      throw BadInput(operation.origin, std::format("'{}' has no lock before it", operation.text));
     }
     if (operation.is(NotifyVerb::raise) && runner != ScriptOwner::listener) {
       throw BadInput(operation.origin, "only a listener's script may throw");
@@ -162,7 +162,7 @@ void check_names(const Scenario& scenario) {
     if (!operation->is(NotifyVerb::add) || is_known(operation)) continue;
     if (std::ssize(known) == limits::threads_in_role) {
       throw BadInput(operation->origin,
-                     fmt::format("there may be at most {} listeners", limits::threads_in_role));
+                     std::format("there may be at most {} listeners", limits::threads_in_role));
     }
     known.push_back(operation->name);
   }
@@ -180,7 +180,7 @@ void check_notify(Scenario& scenario) {
   if (scenario.value("listeners") < named) {
     throw BadInput(
         scenario.origin_of("listeners"),
-        fmt::format("listeners must be at least {}, as the scenario names that many", named));
+        std::format("listeners must be at least {}, as the scenario names that many", named));
   }
   if (scenario.value("capacity") == 0 && scenario.count_of("producer") > 0) {
     throw BadInput(scenario.origin_of("capacity"),

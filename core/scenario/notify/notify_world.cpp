@@ -1,5 +1,7 @@
 #include "scenario/notify/notify_world.hpp"
 
+#include <format>
+
 #include "scenario/bad_input.hpp"
 
 namespace ringside::scenario {
@@ -7,7 +9,7 @@ namespace ringside::scenario {
 std::vector<std::string> registered_listeners(const Scenario& scenario) {
   std::vector<std::string> names = names_of(scenario.listeners, &ListenerSpec::name);
   for (int n = 1; std::ssize(names) < scenario.value("listeners"); ++n) {
-    const std::string name = fmt::format("listener-{}", n);
+    const std::string name = std::format("listener-{}", n);
     if (std::ranges::count(names, name) == 0) names.push_back(name);
   }
   return names;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <deque>
+#include <format>
 #include <memory>
 
 #include "scenario/notify/notify_player.hpp"
@@ -58,7 +59,7 @@ class NotifyWorld final : public WorldOf<NotifyWorld<Sync>, NotifyPlayer<Sync, N
     if (!state.fifo.empty() && state.holder == nobody && all_polled) {
       return engine::Violation{
           "stranded",
-          fmt::format(
+          std::format(
               "every push was followed by a poll, but event {} is still in the FIFO{}",
               std::get<0>(state.fifo.front()).serial,
               state.owner == nobody ? "" : ", as a thread that has left is still the owner"),

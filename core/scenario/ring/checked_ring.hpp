@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <format>
 #include <map>
 #include <memory>
 
@@ -94,7 +95,7 @@ class CheckedRing : public FlawedRing<Sync, CheckedRing<Sync, World>> {
 
   [[nodiscard]] static engine::Violation recycled_under_reader(Offset at, Offset head) {
     return {"recycled-under-reader",
-            fmt::format("the head has moved to {}, past a reader that still stands at offset {}",
+            std::format("the head has moved to {}, past a reader that still stands at offset {}",
                         number(head), number(at)),
             place(at)};
   }
@@ -106,7 +107,7 @@ class CheckedRing : public FlawedRing<Sync, CheckedRing<Sync, World>> {
       const std::size_t readers = found == standings.end() ? 0 : found->second.size();
       if (this->bytes_[at] == readers) return {};
       return engine::latent({"bad-count",
-                             fmt::format("the count at offset {} is {}, but {} stand there",
+                             std::format("the count at offset {} is {}, but {} stand there",
                                          number(at), this->bytes_[at], readers),
                              place(at)});
     };

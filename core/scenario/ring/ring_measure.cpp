@@ -1,6 +1,5 @@
-#include <fmt/format.h>
-
 #include <deque>
+#include <format>
 #include <mutex>
 
 #include "scenario/bad_input.hpp"
@@ -55,7 +54,7 @@ Workload ring_workload(const Scenario& scenario, Contender contender) {
   const RingLoad load{size("capacity"), size("readers"), size("payload_min"), size("payload_max")};
   if (record_size(load.payload_max) >= load.capacity) {
     throw BadInput(
-        "", fmt::format(
+        "", std::format(
                 "every message must fit to be measured, but payload_max is {} and capacity is {}",
                 load.payload_max, load.capacity));
   }

@@ -1,6 +1,6 @@
 #include "scenario/ring/ring_structure.hpp"
 
-#include <fmt/format.h>
+#include <format>
 
 #include "engine/observed.hpp"
 #include "scenario/bad_input.hpp"
@@ -68,8 +68,8 @@ std::vector<Role> ring_roles() {
   return {
       {"writer", "", 3,
        [](const Scenario& scenario, int) -> std::vector<std::string> {
-         return {fmt::format("write {}", scenario.value("payload_max")),
-                 fmt::format("write {}", scenario.value("payload_min"))};
+         return {std::format("write {}", scenario.value("payload_max")),
+                 std::format("write {}", scenario.value("payload_min"))};
        }},
       {"reader", "readers", 8,
        [](const Scenario&, int index) -> std::vector<std::string> {
@@ -170,7 +170,7 @@ void check_ring(const Scenario& scenario) {
       return operation.is(RingVerb::write) || operation.is(RingVerb::resize);
     });
     if (write != group.script.end() && ++writers > 1) {
-      throw BadInput(write->origin, fmt::format("a ring has one writer, but {} is a second thread "
+      throw BadInput(write->origin, std::format("a ring has one writer, but {} is a second thread "
                                                 "that writes or resizes",
                                                 in_quotes(group.name)));
     }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <format>
 #include <memory>
 #include <optional>
 
@@ -95,7 +96,7 @@ class RingWorld final : public WorldOf<RingWorld<Sync>, RingPlayer<Sync, RingWor
   [[nodiscard]] static engine::Violation lost_wakeup(Offset position) {
     return {
         "lost-wakeup",
-        fmt::format("a reader sleeps at offset {} with a message waiting for it", number(position)),
+        std::format("a reader sleeps at offset {} with a message waiting for it", number(position)),
         Label{"count", number(position)}};
   }
 

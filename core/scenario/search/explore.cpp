@@ -1,8 +1,7 @@
 #include "scenario/search/explore.hpp"
 
-#include <fmt/format.h>
-
 #include <array>
+#include <format>
 
 #include "engine/search/shrink.hpp"
 
@@ -53,7 +52,7 @@ Exploration explore(const Play& play, engine::SearchOptions options,
 std::string bounds_of(const Play& play) {
   std::size_t operations = 0;
   for (const ThreadGroup& group : play.scenario.threads) operations += group.script.size();
-  return fmt::format(
+  return std::format(
       "{} with {} in all{}. No load returns a stale value.",
       counted(play.scenario.threads.size(), "thread"), counted(operations, "operation"),
       play.was_bounded ? ": each role was bounded to at most two threads of a few operations" : "");

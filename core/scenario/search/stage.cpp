@@ -1,9 +1,8 @@
 #include "scenario/search/stage.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <filesystem>
+#include <format>
 
 namespace ringside::scenario {
 
@@ -81,13 +80,13 @@ engine::Violation Stage::deadlock(const std::vector<engine::ThreadReport>& repor
 
 engine::Violation Stage::data_race(const engine::Race& race) {
   const auto told = [this](const engine::Race::Side& side) {
-    return fmt::format("{} {} the {} ({}:{})", play_.cast.members()[side.thread].name,
+    return std::format("{} {} the {} ({}:{})", play_.cast.members()[side.thread].name,
                        side.writes ? "writes" : "reads", side.label.name,
                        std::filesystem::path(side.where.file_name()).filename().string(),
                        side.where.line());
   };
   return {engine::data_race_kind,
-          fmt::format("{} and {}, and no release and acquire orders the two", told(race.earlier),
+          std::format("{} and {}, and no release and acquire orders the two", told(race.earlier),
                       told(race.later)),
           race.later.label,
           threads_[race.later.thread].id,

@@ -1,9 +1,8 @@
 #include "scenario/search/step_run.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <array>
+#include <format>
 
 #include "engine/search/search.hpp"
 #include "scenario/bad_input.hpp"
@@ -35,11 +34,11 @@ std::string step_name(const engine::Access& access) {
                                                         {Action::read, "read"},
                                                         {Action::write, "write"},
                                                         {Action::act, "do"}};
-  return fmt::format("{} {}", verbs.at(access.action), access.label.name);
+  return std::format("{} {}", verbs.at(access.action), access.label.name);
 }
 
 std::string Misfit::sentence() const {
-  return fmt::format("the schedule stops fitting at step {}: {}", step + 1, cause);
+  return std::format("the schedule stops fitting at step {}: {}", step + 1, cause);
 }
 
 StepRun::StepRun(const Scenario& scenario)
@@ -70,14 +69,14 @@ void StepRun::follow_saved(const std::vector<ScheduledStep>& schedule) {
     const auto thread = static_cast<Choice>(member - members.begin());
     std::string cause;
     if (member == members.end()) {
-      cause = fmt::format("there is no thread named {}", in_quotes(name));
+      cause = std::format("there is no thread named {}", in_quotes(name));
     } else if (is_over()) {
       cause = "the run has ended";
     } else if (!can_step(thread)) {
-      cause = fmt::format("{} cannot take a step", member->name);
+      cause = std::format("{} cannot take a step", member->name);
     } else if (const std::string next = step_name(execution_->next_of(thread));
                !expected.empty() && next != expected) {
-      cause = fmt::format("{} would now {}, not {}", member->name, in_quotes(next),
+      cause = std::format("{} would now {}, not {}", member->name, in_quotes(next),
                           in_quotes(expected));
     }
     if (!cause.empty()) {

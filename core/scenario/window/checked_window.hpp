@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <deque>
+#include <format>
 #include <type_traits>
 
 #include "engine/by_result.hpp"
@@ -176,7 +177,7 @@ class CheckedWindow
 
   [[nodiscard]] static engine::Violation fell(const char* name, EntryId from, EntryId to) {
     return {"start-fell",
-            fmt::format("{} has moved backwards, from {} to {}", name, number(from), number(to)),
+            std::format("{} has moved backwards, from {} to {}", name, number(from), number(to)),
             Label{name}};
   }
 

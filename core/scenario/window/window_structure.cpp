@@ -1,7 +1,5 @@
 #include "scenario/window/window_structure.hpp"
 
-#include <fmt/format.h>
-
 #include "engine/observed.hpp"
 #include "scenario/bad_input.hpp"
 #include "scenario/window/window_world.hpp"
@@ -62,10 +60,7 @@ std::vector<Role> window_roles() {
        [](const Scenario&, int index) {
          return index == 0 ? Sample{"set 0"} : Sample{"set 0 pending"};
        }},
-      {"getter", "getters", 6,
-       [](const Scenario&, int) {
-         return Sample{"get 0", "revert"};
-       }},
+      {"getter", "getters", 6, [](const Scenario&, int) { return Sample{"get 0", "revert"}; }},
       {"mover", "movers", 45, [](const Scenario&, int) { return Sample{"move"}; }},
   };
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <atomic>
+#include <format>
 #include <memory>
 #include <optional>
 
@@ -69,7 +70,7 @@ class WindowWorld final : public WorldOf<WindowWorld<Scheme, Sync>,
     const WindowCounts counts = this->total();
     if (counts.released == counts.accepted) return {};
     return engine::Violation{counts.released < counts.accepted ? "leak" : "double-free",
-                             fmt::format("{} values were accepted, but {} were released",
+                             std::format("{} values were accepted, but {} were released",
                                          counts.accepted, counts.released)};
   }
 
@@ -172,13 +173,13 @@ class WindowWorld final : public WorldOf<WindowWorld<Scheme, Sync>,
     if (entry_word::is_locked(word)) {
       return engine::Violation{
           "left-locked",
-          fmt::format("entry {} is LOCKED, and no thread will unlock it", number(id)), place};
+          std::format("entry {} is LOCKED, and no thread will unlock it", number(id)), place};
     }
     const std::uint64_t wanted = engine::peek(entry.tail) == nullptr ? 0 : 1;
     if (entry_word::count(word) == wanted) return {};
     return engine::latent(
         {"bad-count",
-         fmt::format("entry {} has a count of {} with no reader, so it can never slide out",
+         std::format("entry {} has a count of {} with no reader, so it can never slide out",
                      number(id), entry_word::count(word)),
          place});
   }
