@@ -9,3 +9,5 @@ target_link_libraries(ringside PRIVATE ringside_ui CLI11::CLI11 nlohmann_json::n
 # The program carries GCC 16's C++ library, as Debian 12's is older. It keeps it to itself, and Qt
 # goes on using the system's.
 target_link_options(ringside PRIVATE -static-libstdc++ LINKER:--exclude-libs,ALL)
+# The same for GCC's arithmetic routines. The unwinder stays shared, as a process must have one.
+target_link_libraries(ringside PRIVATE gcc)

@@ -1,5 +1,6 @@
 #include "scenario/search/explore.hpp"
 
+#include <filesystem>
 #include <format>
 #include <print>
 #include <ringside/sync/parking.hpp>
@@ -7,8 +8,8 @@
 #include "app/commands.hpp"
 #include "app/interruption.hpp"
 #include "app/output.hpp"
+#include "scenario/files.hpp"
 #include "scenario/scenario_file.hpp"
-#include "ui/files/save.hpp"
 
 namespace ringside::app {
 
@@ -18,11 +19,22 @@ using scenario::Exploration;
 
 constexpr double default_seconds = 60;
 
+void check_place_to_save(const Arguments& arguments, const scenario::Scenario& run) {
+  scenario::check_writable(arguments.save);
+  if (scenario::is_same_file(arguments.save, arguments.scenario) &&
+      saving_would_lose_words(arguments.save, run)) {
+    throw scenario::BadInput(arguments.save,
+                             "this is the scenario itself, and a saved run would not keep its "
+                             "comments or roles; give --save another name");
+  }
+}
+
 void print_as_json(const Exploration& found, const scenario::StepRun& run) {
   Json json{{"verdict", name_of(found.result)},
             {"executions", found.executions},
             {"violation", nullptr},
             {"bounds", bounds_of(run.play())},
+            {"met_step_limit", found.met_step_limit},
             {"seconds", found.seconds}};
   if (found.violation) {
     json["violation"] = {{"kind", found.violation->kind},
@@ -42,8 +54,12 @@ void print_as_text(const Exploration& found, const scenario::StepRun& run) {
   } else if (found.result == Exploration::Result::holds) {
     std::print("holds: {}, which cover every interleaving.\n", effort);
     if (const scenario::Flaw* flaw = run.play().scenario.flaw)
-      std::print("The flaw does no harm here. 'ringside explore {}' shows where it does.\n",
-                 flaw->id);
+      std::print(
+          "These scripts do not bring the flaw out, though others may. Try 'ringside "
+          "explore {}'.\n",
+          flaw->id);
+  } else if (found.met_step_limit) {
+    std::print("incomplete: no violation in {}. {}\n", effort, scenario::step_limit_sentence());
   } else {
     std::print("incomplete: no violation in {}, but interleavings remain.\n", effort);
   }
@@ -55,17 +71,24 @@ void print_as_text(const Exploration& found, const scenario::StepRun& run) {
 Exit explore(const Arguments& arguments) {
   scenario::Scenario loaded = arguments.load();
   loaded.schedule.clear();
-  if (!arguments.save.empty()) ui::check_writable(arguments.save);
   scenario::StepRun run(loaded);
+  if (!arguments.save.empty()) check_place_to_save(arguments, run.saved());
   const std::chrono::duration<double> limit(arguments.seconds.value_or(default_seconds));
   const Exploration found =
       scenario::explore(run.play(), {.deadline = deadline_after(limit), .stop = interruption()});
   run.follow(found.schedule);
-  if (found.violation && !arguments.save.empty())
-    ui::save_file(arguments.save, to_toml(run.saved()));
+  if (found.violation && !arguments.save.empty()) save_scenario(arguments.save, run.saved());
   // After saving, as printing may fail.
   arguments.json ? print_as_json(found, run) : print_as_text(found, run);
   if (found.violation) return Exit::violation;
+  if (!arguments.save.empty()) {
+    std::error_code absent;
+    std::fflush(stdout);
+    std::print(stderr, "ringside: nothing was saved, as no run failed{}\n",
+               std::filesystem::is_regular_file(arguments.save, absent)
+                   ? std::format("; {} still has what it had", arguments.save)
+                   : "");
+  }
   return found.result == Exploration::Result::holds ? Exit::fine : Exit::incomplete;
 }
 

@@ -44,8 +44,12 @@ void watch_for_interruption() {
   std::signal(SIGXFSZ, SIG_IGN);
   sigset_t signals{};
   sigemptyset(&signals);
-  sigaddset(&signals, SIGINT);
-  sigaddset(&signals, SIGTERM);
+  for (const int signal : {SIGINT, SIGTERM}) {
+    // A shell has a background job ignore SIGINT, and sigwait() would take it all the same.
+    struct sigaction inherited{};
+    sigaction(signal, nullptr, &inherited);
+    if (inherited.sa_handler != SIG_IGN) sigaddset(&signals, signal);
+  }
   pthread_sigmask(SIG_BLOCK, &signals, nullptr);
   try {
     engine::start_thread([signals] { await(signals); }).detach();

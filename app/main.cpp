@@ -27,7 +27,7 @@ class CommandLine {
 
     CLI::App& run = add("run", "Run on real threads at full speed, with all checks on", app::run);
     takes_scenario(run);
-    takes_seconds(run, "How long the roles run (default 2). Scripts run to their end");
+    takes_seconds(run, "When to stop (by default roles run for 2, and scripts to their end)");
     takes_json(run);
 
     CLI::App& explore = add("explore", "Search every interleaving", app::explore);

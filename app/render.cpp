@@ -65,6 +65,8 @@ Exit render(const Arguments& arguments) {
       arguments.out,
       arguments.handout ? QStringList{"pdf"} : QStringList{"png", "svg", "pdf", "gif", "json"});
   ui::check_writable(arguments.out);
+  if (scenario::is_same_file(arguments.out, arguments.scenario))
+    throw scenario::BadInput(arguments.out, "this is the file to draw; give --out another name");
 
   std::string name = "ringside";
   std::array argv{name.data()};
@@ -80,6 +82,10 @@ Exit render(const Arguments& arguments) {
     if (file->damage().empty()) return Exit::fine;
     std::print(stderr, "ringside: {}: {}\n", arguments.scenario, file->damage());
     return Exit::violation;
+  }
+  if (const auto refit = fit_saved_schedule(scenario::Play(loaded)).refit;
+      refit != scenario::Refit::not_needed) {
+    std::print(stderr, "ringside: {}\n", sentence_for(refit));
   }
   if (arguments.handout || format == "gif" || format == "json") {
     ui::save_film(poster, arguments.out, arguments.step);

@@ -4,6 +4,7 @@
 #include "app/commands.hpp"
 #include "app/output.hpp"
 #include "scenario/bad_input.hpp"
+#include "scenario/search/explore.hpp"
 
 namespace ringside::app {
 
@@ -13,6 +14,7 @@ std::string end_of(const scenario::StepRun& run) {
   if (const engine::Verdict verdict = run.verdict()) {
     return std::format("violated ({}): {}", verdict->kind, verdict->message);
   }
+  if (run.is_at_limit()) return "incomplete: " + scenario::step_limit_sentence();
   return run.is_over() ? "Every thread has finished, and all promises were kept."
                        : "The schedule ends here, with no violation so far.";
 }
@@ -27,20 +29,25 @@ Exit replay(const Arguments& arguments) {
     throw scenario::BadInput(loaded.name,
                              "it has no schedule; save one with 'ringside explore --save'");
   }
+  const std::string_view remark = sentence_for(run.refit());
   if (arguments.json) {
     print_json({{"steps", steps_as_json(run)},
-                {"finished", run.is_over()},
+                {"finished", run.is_over() && !run.is_at_limit()},
+                {"met_step_limit", run.is_at_limit()},
+                {"remark", remark.empty() ? Json() : Json(remark)},
                 {"violation",
                  verdict ? Json{{"kind", verdict->kind}, {"message", verdict->message}} : Json()}});
   } else {
     print_steps(run);
+    if (!remark.empty()) std::print("{}\n", remark);
     if (!run.misfit() || verdict) std::print("{}\n", end_of(run));
   }
   if (const auto& misfit = run.misfit()) {
     throw scenario::BadInput(
         loaded.name, std::format("{}. Search again with 'ringside explore'", misfit->sentence()));
   }
-  return verdict ? Exit::violation : Exit::fine;
+  if (verdict) return Exit::violation;
+  return run.is_at_limit() ? Exit::incomplete : Exit::fine;
 }
 
 }  // namespace ringside::app

@@ -4,6 +4,7 @@
 #include "app/commands.hpp"
 #include "app/interruption.hpp"
 #include "app/output.hpp"
+#include "scenario/joined.hpp"
 #include "scenario/live/live_session.hpp"
 
 namespace ringside::app {
@@ -11,6 +12,18 @@ namespace ringside::app {
 namespace {
 
 constexpr double default_run_seconds = 2;
+constexpr std::chrono::seconds progress_interval{2};
+
+void tell_of_progress(const scenario::Frame& frame) {
+  const auto working = std::ranges::count_if(frame.threads, [](const auto& thread) {
+    return thread.state != engine::ThreadReport::State::done;
+  });
+  std::string levels;
+  if (!frame.gauges.empty() && frame.gauges.front().value > 0)
+    levels = std::format("; {}: {:.0f}", frame.gauges.front().name, frame.gauges.front().value);
+  std::print(stderr, "ringside: {:.0f} s: waiting for {} to finish{}\n", frame.seconds,
+             scenario::counted(static_cast<std::uint64_t>(working), "thread"), levels);
+}
 
 scenario::Frame run_for(const scenario::Scenario& loaded, std::optional<double> seconds) {
   const bool only_scripts =
@@ -24,13 +37,29 @@ scenario::Frame run_for(const scenario::Scenario& loaded, std::optional<double> 
   while (live.tick() && !stop.stop_requested() && std::chrono::steady_clock::now() < end) {
     std::this_thread::sleep_until(std::min(end, deadline_after(scenario::LiveSession::frame_time)));
   }
-  return live.finish();
+  Deadline next_word = deadline_after(progress_interval);
+  return live.finish([&] {
+    if (std::chrono::steady_clock::now() > next_word) {
+      next_word = deadline_after(progress_interval);
+      tell_of_progress(live.frame({}));
+    }
+    return !seconds && !stop.stop_requested();
+  });
+}
+
+std::vector<std::string> scripts_cut_short(const scenario::Frame& frame) {
+  std::vector<std::string> names;
+  for (const scenario::ThreadView& thread : frame.threads) {
+    if (thread.operations_left > 0 && !frame.violation) names.push_back(thread.name);
+  }
+  return names;
 }
 
 void print_as_json(const scenario::Frame& frame) {
   Json json{{"threads", Json::array()},
             {"counters", Json::object()},
             {"violations", Json::array()},
+            {"cut_short", scripts_cut_short(frame)},
             {"seconds", frame.seconds}};
   for (const scenario::ThreadView& thread : frame.threads) {
     json["threads"].push_back({{"name", thread.name},
@@ -50,11 +79,16 @@ void print_as_json(const scenario::Frame& frame) {
 
 void print_as_text(const scenario::Frame& frame, const scenario::Scenario& loaded) {
   for (const scenario::ThreadView& thread : frame.threads) {
-    std::print("{:<16} {:>12} operations\n", thread.name, thread.operations);
+    std::print(
+        "{:<16} {:>12} operations{}\n", thread.name, thread.operations,
+        thread.operations_left > 0 ? std::format(", {} not begun", thread.operations_left) : "");
   }
   for (const auto& [name, value] : frame.counters) std::print("{:<16} {:>12}\n", name, value);
   if (frame.violation) {
     std::print("Violation ({}): {}\n", frame.violation->kind, frame.violation->message);
+  } else if (const auto cut = scripts_cut_short(frame); !cut.empty()) {
+    std::print("incomplete: no violation in {:.2f} s, but these scripts were cut short: {}.\n",
+               frame.seconds, scenario::joined(cut, ", "));
   } else if (loaded.flaw != nullptr) {
     std::print(
         "The flaw did not strike in this run, which proves nothing. Try 'ringside explore'.\n");
@@ -69,7 +103,8 @@ Exit run(const Arguments& arguments) {
   const scenario::Scenario loaded = arguments.load();
   const scenario::Frame frame = run_for(loaded, arguments.seconds);
   arguments.json ? print_as_json(frame) : print_as_text(frame, loaded);
-  return frame.violation ? Exit::violation : Exit::fine;
+  if (frame.violation) return Exit::violation;
+  return scripts_cut_short(frame).empty() ? Exit::fine : Exit::incomplete;
 }
 
 }  // namespace ringside::app

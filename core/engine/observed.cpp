@@ -3,7 +3,7 @@
 namespace ringside::engine {
 
 void wait_or_unwind(const Access& access, Wait& wait) {
-  if (!observer().wait(access, wait)) throw Abandoned{};
+  if (!observer().wait(access, wait) && observer().id() != caretaker) throw Abandoned{};
 }
 
 void report_plain(Action action, Label label, Extent extent, std::source_location where,

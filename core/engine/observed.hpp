@@ -2,6 +2,7 @@
 #pragma once
 
 #include <atomic>
+#include <chrono>
 #include <cstdint>
 #include <ringside/sync.hpp>
 #include <source_location>
@@ -41,6 +42,24 @@ struct Observed {
 
   using ThreadId = engine::ThreadId;
   static ThreadId this_thread() { return observer().id(); }
+
+  static detail::Call*& innermost_call() { return observer().innermost_call; }
+  static detail::Loans& loans() {
+    detail::LeasedLoans& lease = observer().loans;
+    return lease.get() != nullptr ? *lease.get() : lease.begin();
+  }
+  /// Clocks break replay, and no script hands a handle over.
+  static constexpr std::chrono::milliseconds handover_time{0};
+
+  /// No wait gives way here, so a circle of waits is found and shown as the deadlock that it is.
+  /// The library's own need two structures, or a rule that calls back in.
+  struct Blocked {
+    template <class Done, class IsBlocker>
+    Blocked(detail::InCircle /*resolve*/, Done /*done*/, IsBlocker /*is_blocker*/) {}
+    [[nodiscard]] static bool in_circle() { return false; }
+    [[nodiscard]] static bool is_over() { return false; }
+    [[nodiscard]] static std::stop_token token() { return {}; }
+  };
 
   template <class Condition>
   static void wait_until(Label label, Condition done, Where where = Where::current()) {

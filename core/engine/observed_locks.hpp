@@ -40,6 +40,8 @@ class ObservedLock {
       held_ = false;
       lock_.give_up<Take>(where);
     }
+    void release() { held_ = false; }
+    explicit operator bool() const { return held_; }
 
    private:
     ObservedLock& lock_;
@@ -51,6 +53,9 @@ class ObservedLock {
 
   Held<Action::lock> exclusive(Where where = Where::current()) { return {*this, where}; }
   Held<Action::lock_shared> shared(Where where = Where::current()) { return {*this, where}; }
+  // These wait even in a circle, which is then a deadlock.
+  auto exclusive_unless_circular(Where where = Where::current()) { return exclusive(where); }
+  auto shared_unless_circular(Where where = Where::current()) { return shared(where); }
 
   void lock(Where where = Where::current()) { take<Action::lock>(where); }
   void unlock(Where where = Where::current()) { give_up<Action::lock>(where); }

@@ -6,6 +6,8 @@
 #include <atomic>
 #include <cstdint>
 #include <functional>
+#include <ringside/sync/call.hpp>
+#include <ringside/sync/loans.hpp>
 #include <span>
 #include <string>
 #include <utility>
@@ -47,7 +49,7 @@ class Observer {
   explicit Observer(ThreadId id) : id_(id) {}
   Observer(const Observer&) = delete;
   Observer& operator=(const Observer&) = delete;
-  virtual ~Observer() = default;
+  virtual ~Observer() { loans.end(); }
 
   /// A safepoint: the thread may be stopped here, and nowhere else.
   virtual void before(const Access& access) = 0;
@@ -90,6 +92,12 @@ class Observer {
 
   /// For the search: a digest of what the thread has learnt in its present operation.
   std::uint64_t learnt = 0;
+  /// See Instruments.
+  bool as_in_format_1 = false;
+
+  // What the library keeps for each thread. Fibers share a real thread, so it is kept here.
+  detail::Call* innermost_call = nullptr;
+  detail::LeasedLoans loans;
 
  protected:
   bool attempt(Wait& wait) {

@@ -22,7 +22,7 @@ inline void act(Label label, std::source_location where = std::source_location::
 /// An entry for the event list. At full speed it costs one branch, and is left out.
 template <class... Args>
 void note(Tone tone, std::format_string<const Args&...> format, const Args&... args) {
-  if (watched()) tell(tone, format, std::make_format_args(args...));
+  if (watched()) tell(tone, format.get(), std::make_format_args(args...));
 }
 
 /// Stops the run. It returns only once the run is abandoned, and what follows must be harmless.
@@ -30,8 +30,11 @@ template <class... Args>
 [[gnu::cold, gnu::noinline]] void fail(const char* kind, std::optional<Label> place,
                                        std::format_string<const Args&...> format,
                                        const Args&... args) {
-  observer().fail({kind, std::vformat(format, std::make_format_args(args...)), place});
+  observer().fail({kind, std::vformat(format.get(), std::make_format_args(args...)), place});
 }
+
+/// Whether to leave out a step that the library has gained since format 1.
+[[nodiscard]] inline bool as_in_format_1() { return watched() && observer().as_in_format_1; }
 
 /// For a check that must know what had happened when a step began. The search runs `action` with
 /// that step; a real thread runs it now.

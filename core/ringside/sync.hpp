@@ -10,10 +10,14 @@
 #pragma once
 
 #include <atomic>
+#include <chrono>
 #include <cstddef>
 #include <cstdint>
 #include <ringside/sync/backoff.hpp>
+#include <ringside/sync/blocked.hpp>
+#include <ringside/sync/call.hpp>
 #include <ringside/sync/label.hpp>
+#include <ringside/sync/loans.hpp>
 #include <ringside/sync/locks.hpp>
 #include <ringside/sync/parking.hpp>
 #include <ringside/sync/prefetch.hpp>
@@ -63,6 +67,13 @@ struct Native {
   /// `ThreadId{}` is nobody.
   using ThreadId = std::thread::id;
   static ThreadId this_thread() { return std::this_thread::get_id(); }
+
+  // What a thread knows of itself, so that it never waits for itself.
+  static detail::Call*& innermost_call() { return detail::innermost_call; }
+  static detail::Loans& loans() { return detail::this_threads_loans(); }
+  using Blocked = detail::Blocked;
+  /// How long a handle that was moved may take to turn up in another thread.
+  static constexpr std::chrono::milliseconds handover_time{1000};
 
   /// Waits for something that another thread is about to do. `done` only loads.
   template <class Condition>

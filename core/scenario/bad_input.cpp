@@ -1,7 +1,10 @@
 #include "scenario/bad_input.hpp"
 
 #include <algorithm>
+#include <array>
+#include <charconv>
 #include <format>
+#include <map>
 #include <numeric>
 
 #include "scenario/joined.hpp"
@@ -27,6 +30,8 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
   return row.back();
 }
 
+std::string_view first_word(std::string_view text) { return text.substr(0, text.find(' ')); }
+
 std::string on_one_line(std::string text) {
   std::ranges::replace_if(text, [](unsigned char byte) { return byte < ' ' || byte == 0x7f; }, ' ');
   return text;
@@ -40,14 +45,49 @@ BadInput::BadInput(std::string_view origin, std::string_view cause)
       origin_(origin),
       cause_(on_one_line(std::string(cause))) {}
 
-std::string normalised(std::string_view text) {
+std::size_t odd_space_at(std::string_view text) {
+  // No-break, thin, ideographic and zero-width spaces, as pasted from a slide or a web page.
+  static constexpr std::array<std::string_view, 16> spaces{
+      "\u00A0", "\u2000", "\u2001", "\u2002", "\u2003", "\u2004", "\u2005", "\u2006",
+      "\u2007", "\u2008", "\u2009", "\u200A", "\u200B", "\u202F", "\u3000", "\uFEFF"};
+  if (text.empty() || static_cast<unsigned char>(text.front()) < 0x80) return 0;
+  const auto* found =
+      std::ranges::find_if(spaces, [=](auto each) { return text.starts_with(each); });
+  return found == spaces.end() ? 0 : found->size();
+}
+
+std::string trimmed(std::string_view text) {
+  std::string plain;
+  while (!text.empty()) {
+    const std::size_t odd = odd_space_at(text);
+    plain += odd > 0 ? ' ' : text.front();
+    text.remove_prefix(std::max<std::size_t>(odd, 1));
+  }
   constexpr std::string_view blanks = " \t\r\n";
-  text.remove_prefix(std::min(text.find_first_not_of(blanks), text.size()));
-  std::string result(text.substr(0, text.find_last_not_of(blanks) + 1));
+  plain.erase(plain.find_last_not_of(blanks) + 1);
+  return plain.erase(0, plain.find_first_not_of(blanks));
+}
+
+std::string normalised(std::string_view text) {
+  std::string result = trimmed(text);
   for (char& letter : result) {
     if (letter >= 'A' && letter <= 'Z') letter = static_cast<char>(letter - 'A' + 'a');
   }
   return result;
+}
+
+std::optional<std::int64_t> parse_number(const std::string& text, Unit unit) {
+  std::int64_t value = 0;
+  const char* end = text.data() + text.size();
+  const auto parsed = std::from_chars(text.data(), end, value);
+  if (parsed.ec != std::errc{}) return std::nullopt;
+  const std::string suffix = normalised({parsed.ptr, end});
+  if (suffix.empty()) return value;
+  static const std::map<std::string, int> shifts{{"b", 0}, {"kib", 10}, {"mib", 20}, {"gib", 30}};
+  const auto shift = shifts.find(suffix);
+  if (unit != Unit::bytes || shift == shifts.end()) return std::nullopt;
+  const bool overflows = __builtin_mul_overflow(value, std::int64_t{1} << shift->second, &value);
+  return overflows ? std::nullopt : std::optional(value);
 }
 
 std::string in_quotes(std::string_view text) {
@@ -62,12 +102,22 @@ std::string unknown(std::string_view what, std::string_view given,
   std::string message = std::format("unknown {} {}", what, in_quotes(given));
   if (allowed.empty()) return message + "; there are none here";
   const std::string typed = normalised(given.substr(0, longest_quote));
-  const auto nearest = std::ranges::min_element(allowed, {}, [&](const std::string& name) {
-    const bool has_it = typed.size() > 2 && normalised(name).find(typed) != std::string::npos;
-    return std::pair(!has_it, edit_distance(typed, normalised(name)));
-  });
-  message += std::format("; did you mean '{}'?", *nearest);
-  if (allowed.size() > most_names_listed) return message;
+  const auto remoteness = [&](const std::string& name) {
+    const std::string plain = normalised(name);
+    const bool overlap = std::min(typed.size(), plain.size()) > 2 &&
+                         (plain.contains(typed) || typed.starts_with(plain));
+    // An operation is known by its first word.
+    const bool same_verb =
+        plain.contains(' ') && edit_distance(first_word(typed), first_word(plain)) <= 2;
+    return std::pair(!overlap && !same_verb, edit_distance(typed, plain));
+  };
+  const std::string& nearest = *std::ranges::min_element(allowed, {}, remoteness);
+  // A guess that is far from what was typed would only mislead.
+  const auto [is_unrelated, edits] = remoteness(nearest);
+  const bool guesses = !is_unrelated || edits <= std::max<std::size_t>(
+                                                     2, std::max(typed.size(), nearest.size()) / 2);
+  message += guesses ? std::format("; did you mean '{}'?", nearest) : ".";
+  if (allowed.size() > (guesses ? most_names_listed : 2 * most_names_listed)) return message;
   return message + std::format(" Allowed: {}", joined(allowed, ", "));
 }
 

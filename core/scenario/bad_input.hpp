@@ -1,6 +1,8 @@
 #pragma once
 
+#include <cstdint>
 #include <functional>
+#include <optional>
 #include <stdexcept>
 #include <string>
 #include <string_view>
@@ -22,8 +24,16 @@ class BadInput : public std::runtime_error {
   std::string cause_;
 };
 
-/// Without spaces at either end, and with ASCII letters in lower case.
+/// The length of the space that the text begins with, if it is one from outside ASCII. Otherwise 0.
+[[nodiscard]] std::size_t odd_space_at(std::string_view text);
+/// With plain spaces for odd ones, and none at either end.
+[[nodiscard]] std::string trimmed(std::string_view text);
+/// The same, and with ASCII letters in lower case.
 [[nodiscard]] std::string normalised(std::string_view text);
+
+enum class Unit : std::uint8_t { none, bytes };
+/// A whole number. One of bytes may end in B, KiB, MiB or GiB.
+[[nodiscard]] std::optional<std::int64_t> parse_number(const std::string& text, Unit unit);
 
 /// The user's text in quotes, cut short if it is long.
 [[nodiscard]] std::string in_quotes(std::string_view text);

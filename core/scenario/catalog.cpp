@@ -29,7 +29,7 @@ Scenario open(const std::string& name) {
     throw BadInput("", unknown("scenario", name, built_in_names()) +
                            " Give a file, or a name from 'ringside list'");
   }
-  return parse_scenario(read_file(name, limits::file_bytes), name);
+  return parse_scenario(read_file(name, limits::saved_run_bytes), name);
 }
 
 }  // namespace

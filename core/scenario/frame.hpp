@@ -63,6 +63,7 @@ struct ThreadView : Identity {
   std::optional<Label> awaited;  ///< What it is blocked on.
   std::source_location where;
   std::uint64_t operations = 0;
+  std::uint64_t operations_left = 0;  ///< Of its script, on a real thread: those not yet begun.
   std::chrono::milliseconds delay{};
 
   [[nodiscard]] bool waits_for(std::string_view variable) const {

@@ -1,7 +1,6 @@
 #include "scenario/scenario.hpp"
 
 #include <algorithm>
-#include <charconv>
 #include <format>
 #include <set>
 
@@ -10,20 +9,6 @@
 namespace ringside::scenario {
 
 namespace {
-
-std::optional<std::int64_t> parse_number(const Parameter& parameter, const std::string& text) {
-  std::int64_t value = 0;
-  const char* end = text.data() + text.size();
-  const auto parsed = std::from_chars(text.data(), end, value);
-  if (parsed.ec != std::errc{}) return std::nullopt;
-  const std::string unit = normalised({parsed.ptr, end});
-  if (unit.empty()) return value;
-  static const std::map<std::string, int> shifts{{"b", 0}, {"kib", 10}, {"mib", 20}, {"gib", 30}};
-  const auto shift = shifts.find(unit);
-  if (!parameter.is_bytes || shift == shifts.end()) return std::nullopt;
-  const bool overflows = __builtin_mul_overflow(value, std::int64_t{1} << shift->second, &value);
-  return overflows ? std::nullopt : std::optional(value);
-}
 
 std::string out_of_range(const Parameter& parameter, std::int64_t max, std::string_view given) {
   return std::format("{} must be a whole number from {} to {}{}, not {}", parameter.name,
@@ -42,6 +27,15 @@ std::string checked_name(std::string name, std::string_view origin) {
                    std::format("name must be one line of 1 to {} bytes", limits::name_length));
   }
   return name;
+}
+
+std::string checked_thread_name(std::string name, std::string_view origin) {
+  name.erase(name.find_last_not_of(' ') + 1);
+  const std::size_t space = name.find_last_not_of("0123456789");
+  const bool is_numbered = name.size() > limits::name_length && space != std::string::npos &&
+                           name[space] == ' ' && name.size() - space <= 4;
+  if (!is_numbered) return checked_name(std::move(name), origin);
+  return checked_name(name.substr(0, space), origin) + name.substr(space);
 }
 
 std::int64_t Scenario::value(std::string_view parameter) const {
@@ -113,7 +107,7 @@ void Scenario::set(std::string_view key, std::string_view text, std::string_view
     }
     return set_value(parameter->name, choice - parameter->choices.begin(), origin);
   }
-  const auto number = parse_number(*parameter, word);
+  const auto number = parse_number(word, parameter->is_bytes ? Unit::bytes : Unit::none);
   if (!number || *number < parameter->min) {
     throw BadInput(origin, out_of_range(*parameter, max_of(*parameter), in_quotes(text)));
   }
@@ -175,7 +169,8 @@ void Scenario::check_threads() const {
         throw BadInput(group.origin,
                        std::format("a {} has at most one {}", structure->name, group.role));
       }
-    } else if (!scripted.insert(normalised(group.name)).second) {
+    } else if (!scripted.insert(schedule.empty() ? normalised(group.name) : group.name).second) {
+      // A saved run has its roles' names, which may differ from another in letter case alone.
       throw BadInput(group.origin, std::format("two threads are named {}; each needs its own name",
                                                in_quotes(group.name)));
     } else if (scripted.size() > limits::script_threads) {

@@ -12,8 +12,13 @@
 
 namespace ringside::scenario {
 
+inline constexpr std::int64_t file_format = 1;
+/// Of a file that has a schedule. Its steps are today's, and those of format 1 are not.
+inline constexpr std::int64_t run_format = 2;
+
 namespace limits {
 inline constexpr std::size_t file_bytes = 8 << 20;
+inline constexpr std::size_t saved_run_bytes = 64 << 20;
 inline constexpr std::size_t thread_tables = 512;
 inline constexpr std::size_t script_threads = 64;
 inline constexpr std::size_t name_length = 40;
@@ -21,8 +26,10 @@ inline constexpr std::int64_t threads_in_role = 64;
 inline constexpr std::int64_t delay_ms = 3'600'000;
 }  // namespace limits
 
-/// A thread's or a listener's name, without spaces at either end. Throws BadInput.
+/// A role's or a listener's name, without spaces at either end. Throws BadInput.
 [[nodiscard]] std::string checked_name(std::string name, std::string_view origin);
+/// The same for a thread with a script, which may be a role's name with a number after it.
+[[nodiscard]] std::string checked_thread_name(std::string name, std::string_view origin);
 
 /// Threads that play a role, or one thread that follows a script.
 struct ThreadGroup {
@@ -60,6 +67,7 @@ struct Scenario {
   std::vector<ThreadGroup> threads;
   std::vector<ListenerSpec> listeners;
   std::vector<ScheduledStep> schedule;
+  std::int64_t schedule_format = run_format;
 
   [[nodiscard]] std::int64_t value(std::string_view parameter) const;
   /// The value as a user would write it.

@@ -3,9 +3,11 @@
 #include <algorithm>
 #include <filesystem>
 #include <format>
+#include <nlohmann/json.hpp>
 #include <sstream>
 
 #include "scenario/bad_input.hpp"
+#include "scenario/files.hpp"
 #include "scenario/joined.hpp"
 #include "scenario/toml_reader.hpp"
 
@@ -13,13 +15,47 @@ namespace ringside::scenario {
 
 namespace {
 
+const std::vector<std::string> top_keys{"format", "title",   "description", "structure",
+                                        "flaw",   "setup",   "schedule",    "params",
+                                        "thread", "listener"};
+
+/// TOML gives a key to the last table that was opened, which is easy to miss.
+TableReader::Elsewhere where_keys_belong(const Structure* structure) {
+  TableReader::Elsewhere places;
+  for (const std::string& key : top_keys) {
+    places[key] = key + " belongs above [params] and every other table, at the top of the file";
+  }
+  for (const Structure& each : structures()) {
+    if (structure != nullptr && structure != &each) continue;
+    for (const std::string& key : names_of(each.parameters, &Parameter::name))
+      places[key] = key + " is a parameter, and belongs under [params]";
+  }
+  for (const std::string key : {"script", "role", "count", "delay_ms"})
+    places[key] = key + " belongs under a [[thread]]";
+  places["page"] = "this is a lesson, which opens only in the window";
+  return places;
+}
+
+/// A file's name need not be UTF-8, but a title must.
+std::string title_from(const std::string& path) {
+  using Json = nlohmann::json;
+  const Json stem = std::filesystem::path(path).stem().string();
+  return Json::parse(stem.dump(-1, ' ', false, Json::error_handler_t::replace));
+}
+
+void check_size(std::string_view toml, const std::string& name) {
+  const bool is_saved_run = toml.contains("\nschedule = [");
+  const std::size_t limit = is_saved_run ? limits::saved_run_bytes : limits::file_bytes;
+  if (toml.size() > limit) throw too_large(name, limit);
+}
+
 void check_format(const toml::table& file) {
   // Before the keys are checked, as a later format may have others.
   const auto format = file["format"].value_exact<std::int64_t>();
-  if (format && *format > file_format) {
+  if (format && *format > run_format) {
     throw BadInput(origin_of(*file.get("format")),
-                   std::format("the file has format {}, but this Ringside reads format {}", *format,
-                               file_format));
+                   std::format("the file has format {}, but this Ringside reads up to format {}",
+                               *format, run_format));
   }
 }
 
@@ -58,7 +94,8 @@ ThreadGroup read_thread(const TableReader& table, const Scenario& scenario) {
     if (table.number("count", 0, INT64_MAX).value_or(1) != 1) {
       throw BadInput(table.origin("count"), "count goes with a role; a script runs on one thread");
     }
-    group.name = read_name(table, std::format("thread {}", scenario.threads.size() + 1));
+    const std::string numbered = std::format("thread {}", scenario.threads.size() + 1);
+    group.name = checked_thread_name(table.text("name").value_or(numbered), table.origin("name"));
     group.script = read_script(table, "script", structure);
     return group;
   }
@@ -83,21 +120,23 @@ void add_default_threads(Scenario& scenario) {
 }
 
 void read_parameters(const toml::table& table, Scenario& scenario,
-                     const std::vector<std::string>& counted_roles) {
+                     const std::vector<std::string>& counted_roles, bool has_flaw_key) {
   auto keys = names_of(scenario.structure->parameters, &Parameter::name);
   keys.emplace_back("flaw");
-  for (const char* key : {"setup", "schedule", "title"}) {
-    if (const toml::node* misplaced = table.get(key))
-      throw BadInput(origin_of(*misplaced), std::format("{} belongs above [params]", key));
-  }
-  const TableReader params(table, keys);
+  const TableReader params(table, keys, where_keys_belong(scenario.structure));
   for (const std::string& key : keys) {
     const auto text = params.scalar(key);
     if (!text) continue;
     const Role* role = scenario.structure->role_counted_by(key);
     const bool counted = role != nullptr && std::ranges::count(counted_roles, role->name) > 0;
     const std::int64_t before = counted ? scenario.value(key) : 0;
+    const std::string flaw = scenario.text("flaw");
     scenario.set(key, *text, params.origin(key));
+    if (has_flaw_key && scenario.text("flaw") != flaw) {
+      throw BadInput(params.origin(key),
+                     std::format("flaw is {} here, but {} at the top of the file; give it once",
+                                 scenario.text("flaw"), flaw));
+    }
     if (counted && scenario.value(key) != before) {
       throw BadInput(params.origin(key), std::format("{} is {} here, but the threads count {}", key,
                                                      scenario.value(key), before));
@@ -107,12 +146,12 @@ void read_parameters(const toml::table& table, Scenario& scenario,
 
 void read_listeners(const TableReader& file, Scenario& scenario) {
   for (const toml::table* table : file.tables("listener")) {
-    const TableReader listener(*table, {"name", "script"});
+    const TableReader listener(*table, {"name", "script"}, where_keys_belong(scenario.structure));
     if (!scenario.structure->has_listeners) {
       throw BadInput(listener.origin(),
                      std::format("a {} has no listeners", scenario.structure->name));
     }
-    const std::string name = normalised(read_name(listener, ""));
+    const std::string name = tidy_words(read_name(listener, ""));
     if (std::ranges::count(scenario.listeners, name, &ListenerSpec::name) > 0) {
       throw BadInput(listener.origin("name"),
                      std::format("two listeners are named {}", in_quotes(name)));
@@ -159,24 +198,23 @@ std::string toml_thread(const ThreadGroup& group) {
 }  // namespace
 
 Scenario parse_scenario(std::string_view toml, const std::string& name) {
+  check_size(toml, name);
   const toml::table table = parse_toml(toml, name);
   check_format(table);
-  const TableReader file(table, {"format", "title", "description", "structure", "flaw", "setup",
-                                 "schedule", "params", "thread", "listener"});
-  if (file.find("format") && file.find("format")->value_exact<std::int64_t>() != file_format) {
-    throw BadInput(file.origin("format"), std::format("format must be {}", file_format));
-  }
+  const TableReader file(table, top_keys, where_keys_belong(nullptr));
   Scenario scenario;
+  scenario.schedule_format = file.number("format", file_format, run_format).value_or(file_format);
   scenario.name = name;
   scenario.structure = &read_structure(file);
-  scenario.title = file.text("title").value_or(std::filesystem::path(name).stem().string());
+  scenario.title = file.text("title").value_or(title_from(name));
   scenario.description = file.text("description").value_or("");
   if (const auto flaw = file.text("flaw")) scenario.set("flaw", *flaw, file.origin("flaw"));
   scenario.setup = read_script(file, "setup", *scenario.structure);
 
   std::vector<std::string> counted_roles;
+  const TableReader::Elsewhere elsewhere = where_keys_belong(scenario.structure);
   for (const toml::table* thread : file.tables("thread")) {
-    const TableReader reader(*thread, {"name", "role", "count", "delay_ms", "script"});
+    const TableReader reader(*thread, {"name", "role", "count", "delay_ms", "script"}, elsewhere);
     scenario.threads.push_back(read_thread(reader, scenario));
     if (reader.find("count")) counted_roles.push_back(scenario.threads.back().role);
     if (scenario.threads.size() > limits::thread_tables) {
@@ -186,7 +224,7 @@ Scenario parse_scenario(std::string_view toml, const std::string& name) {
   }
   if (scenario.threads.empty()) add_default_threads(scenario);
   if (const toml::table* params = file.table("params")) {
-    read_parameters(*params, scenario, counted_roles);
+    read_parameters(*params, scenario, counted_roles, file.find("flaw") != nullptr);
   }
   read_listeners(file, scenario);
   for (const auto& step : file.texts("schedule")) {
@@ -197,8 +235,8 @@ Scenario parse_scenario(std::string_view toml, const std::string& name) {
 
 // Laid out by hand, as toml++ would sort the keys and put the threads before the title.
 std::string to_toml(const Scenario& scenario) {
-  std::string out =
-      std::format("format = {}\ntitle = {}\n", file_format, toml_text(scenario.title));
+  const std::int64_t format = scenario.schedule.empty() ? file_format : scenario.schedule_format;
+  std::string out = std::format("format = {}\ntitle = {}\n", format, toml_text(scenario.title));
   if (!scenario.description.empty()) {
     out += std::format("description = {}\n", toml_text(scenario.description));
   }
@@ -226,6 +264,32 @@ std::string to_toml(const Scenario& scenario) {
     if (!listener.script.empty()) out += std::format("script = {}\n", toml_script(listener.script));
   }
   return out;
+}
+
+void save_scenario(const std::string& path, const Scenario& scenario) {
+  const std::string toml = to_toml(scenario);
+  try {
+    parse_scenario(toml, path).check();
+  } catch (const BadInput& error) {
+    throw BadInput(path, "was not saved, as it would not open again: " + error.cause());
+  }
+  save_file(path, toml);
+}
+
+bool saving_would_lose_words(const std::string& path, const Scenario& scenario) {
+  std::error_code absent;
+  if (!std::filesystem::is_regular_file(path, absent)) return false;
+  const std::string text = read_file(path, limits::saved_run_bytes);
+  const auto has_roles = [](const Scenario& each) {
+    return !std::ranges::all_of(each.threads, &ThreadGroup::is_scripted);
+  };
+  try {
+    const Scenario old = parse_scenario(text, path);
+    return std::ranges::count(text, '#') > std::ranges::count(to_toml(old), '#') ||
+           (has_roles(old) && !has_roles(scenario));
+  } catch (const BadInput&) {
+    return true;  // It has been edited since it was opened.
+  }
 }
 
 }  // namespace ringside::scenario

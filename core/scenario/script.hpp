@@ -37,6 +37,9 @@ struct Operation {
 
 using Script = std::vector<Operation>;
 
+/// In lower case, with one space between words, as an operation would have them.
+[[nodiscard]] std::string tidy_words(std::string_view text);
+
 /// Letter case and spacing do not matter. Throws BadInput.
 [[nodiscard]] Operation parse_operation(const std::vector<OperationForm>& forms,
                                         std::string_view text, std::string_view origin = {});
@@ -48,7 +51,7 @@ struct ScriptLine {
 
 inline constexpr std::size_t longest_script = 10'000;
 
-/// Empty lines are skipped. Throws BadInput.
+/// Semicolons, commas and line breaks part operations, and empty ones are skipped. Throws BadInput.
 [[nodiscard]] Script parse_script(const std::vector<OperationForm>& forms,
                                   const std::vector<ScriptLine>& lines);
 

@@ -95,6 +95,7 @@ struct Measuring {
   std::vector<std::string> roomy;  ///< Settings that suit speed, and not a picture.
   /// Throws BadInput for settings that cannot be timed.
   std::function<Workload(const Scenario&, Contender)> workload;
+  std::string_view wrong_variant{};  ///< A choice that is timed for contrast, and cannot win.
 };
 
 struct Structure {
@@ -105,6 +106,7 @@ struct Structure {
   std::vector<OperationForm> operations;
   std::vector<Flaw> flaws;
   std::vector<Trouble> troubles;
+  std::vector<std::string> violations;  ///< The kinds that its own checks can find.
   bool has_listeners = false;
 
   std::string_view rates_title;

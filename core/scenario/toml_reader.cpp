@@ -10,24 +10,49 @@ namespace ringside::scenario {
 namespace {
 
 // toml++ limits nested values, but builds and frees a table for each dot in a key by recursion.
-constexpr std::ptrdiff_t most_dots_in_a_line = 1000;
+constexpr std::ptrdiff_t most_dots = 1000;
 
 std::string origin_of(const toml::source_region& region) {
   return std::format("{}:{}", region.path ? *region.path : "", std::max(region.begin.line, 1U));
 }
 
-void refuse_deep_keys(std::string_view text, const std::string& name) {
-  std::ptrdiff_t dots = 0;
-  std::size_t line = 1;
-  for (const char letter : text) {
-    if (letter == '\n') {
-      dots = 0;
-      ++line;
-    } else if (letter == '.' && ++dots > most_dots_in_a_line) {
-      throw BadInput(std::format("{}:{}", name, line),
-                     std::format("a line may have at most {} dots", most_dots_in_a_line));
+/// The length of the string or comment that the text begins with, or 0.
+std::size_t length_of_quoted(std::string_view text) {
+  const char quote = text.front();
+  if (quote == '#') return std::min(text.find('\n'), text.size());
+  if (quote != '"' && quote != '\'') return 0;
+  const std::size_t quotes = text.starts_with(std::string(3, quote)) ? 3 : 1;
+  for (std::size_t at = quotes; at < text.size(); ++at) {
+    if (text[at] == '\\' && quote == '"') {
+      ++at;
+    } else if (quotes == 1 && (text[at] == quote || text[at] == '\n')) {
+      return at + 1;
+    } else if (text.substr(at, 3) == text.substr(0, 3) && quotes == 3) {
+      return std::min(text.find_first_not_of(quote, at), text.size());
     }
   }
+  return text.size();
+}
+
+/// Refuses what toml++ would crash on or misname, and makes odd spaces plain.
+std::string checked_outside_quotes(std::string_view text, const std::string& name) {
+  std::string tidy;
+  const auto refusal = [&](std::string_view cause) {
+    return BadInput(std::format("{}:{}", name, std::ranges::count(tidy, '\n') + 1), cause);
+  };
+  for (std::ptrdiff_t dots = 0; !text.empty();) {
+    if (text.front() == '.' && ++dots > most_dots)
+      throw refusal(std::format("a file may have at most {} dots outside quotes", most_dots));
+    for (const std::string_view curly : {"“", "”", "„", "‘", "’", "«", "»"}) {
+      if (text.starts_with(curly))
+        throw refusal(std::format(R"({} is a curly quote; TOML needs the straight one, ")", curly));
+    }
+    const std::size_t odd = odd_space_at(text);
+    const std::size_t length = std::max({odd, length_of_quoted(text), std::size_t{1}});
+    tidy += odd > 0 ? " " : text.substr(0, length);
+    text.remove_prefix(length);
+  }
+  return tidy;
 }
 
 }  // namespace
@@ -38,9 +63,9 @@ toml::table parse_toml(std::string_view text, const std::string& name) {
   if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF")) {
     throw BadInput(name, "the file is UTF-16; save it as UTF-8");
   }
-  refuse_deep_keys(text, name);
+  const std::string tidy = checked_outside_quotes(text, name);
   try {
-    return toml::parse(text, std::string_view(name));
+    return toml::parse(tidy, std::string_view(name));
   } catch (const toml::parse_error& error) {
     throw BadInput(
         std::format("{}:{}", name, error.source().begin.line),
@@ -49,12 +74,16 @@ toml::table parse_toml(std::string_view text, const std::string& name) {
   }
 }
 
-TableReader::TableReader(const toml::table& table, const std::vector<std::string>& allowed_keys)
+TableReader::TableReader(const toml::table& table, const std::vector<std::string>& allowed_keys,
+                         const Elsewhere& elsewhere)
     : table_(table) {
   for (const auto& [key, node] : table) {
     const std::string name = normalised(key.str());
     if (std::ranges::find(allowed_keys, name) == allowed_keys.end()) {
-      throw BadInput(origin_of(key.source()), unknown("key", key.str(), allowed_keys));
+      const auto advice = elsewhere.find(name);
+      throw BadInput(origin_of(key.source()), advice != elsewhere.end()
+                                                  ? advice->second
+                                                  : unknown("key", key.str(), allowed_keys));
     }
     if (!nodes_.emplace(name, &node).second) {
       throw BadInput(origin_of(key.source()),
@@ -109,6 +138,7 @@ std::vector<ScriptLine> TableReader::texts(std::string_view key) const {
     return BadInput(origin_of(at),
                     std::format(R"({} must be a list of texts, such as ["a", "b"])", key));
   };
+  if (node->is_string()) return {{node->as_string()->get(), origin_of(*node)}};
   if (!node->is_array()) throw wrong(*node);
   std::vector<ScriptLine> texts;
   for (const toml::node& item : *node->as_array()) {

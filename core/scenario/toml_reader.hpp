@@ -23,7 +23,11 @@ namespace ringside::scenario {
 /// wrong type is a BadInput that gives the line.
 class TableReader {
  public:
-  TableReader(const toml::table& table, const std::vector<std::string>& allowed_keys);
+  /// What to say of a key that belongs in another table.
+  using Elsewhere = std::map<std::string, std::string, std::less<>>;
+
+  TableReader(const toml::table& table, const std::vector<std::string>& allowed_keys,
+              const Elsewhere& elsewhere = {});
 
   [[nodiscard]] const toml::node* find(std::string_view key) const;
   /// Of the key, or of the table if the key is absent.

@@ -52,6 +52,9 @@ class alignas(cache_line) Player : public engine::Actor {
 
   [[nodiscard]] ThreadId id() const { return part_.id; }
   [[nodiscard]] const Part& part() const { return part_; }
+  [[nodiscard]] std::size_t operations_left() const {
+    return part_.script == nullptr ? 0 : part_.script->size() - next_;
+  }
 
  protected:
   /// One operation of the role.
@@ -101,6 +104,8 @@ class World {
   [[nodiscard]] virtual std::shared_ptr<const Picture> picture(const Viewport& viewport) = 0;
   /// Who keeps a thread in this wait, where it is not a lock.
   [[nodiscard]] virtual std::vector<ThreadId> blame(const engine::Access& wait) = 0;
+  /// Whether a call has returned where, at the time of format 1, it would have waited for itself.
+  [[nodiscard]] virtual bool was_spared_a_deadlock() { return false; }
 };
 
 /// Keeps a world's players. `Self` derives from it, and `Kind` is constructed from a Self and a

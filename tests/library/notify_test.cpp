@@ -104,20 +104,18 @@ class NotifyTest : public QObject {
     }));
   }
 
-  void a_short_backlog_does_not_keep_what_was_taken() {
+  void an_event_is_destroyed_once_it_has_been_heard() {
     const auto resource = std::make_shared<int>();
     struct CopiedWhenMoved {
       ~CopiedWhenMoved() = default;
       std::shared_ptr<int> share;
     };
-    Fifo<CopiedWhenMoved> fifo;
-    fifo.push(CopiedWhenMoved{resource});
-    for (int i = 0; i < 100; ++i) {
-      fifo.push(CopiedWhenMoved{resource});
-      std::vector<CopiedWhenMoved> batch;
-      fifo.take(1, batch);
-    }
-    QCOMPARE(resource.use_count(), 2);
+    NotifyQueue<CopiedWhenMoved> queue({.batch_limit = 2});
+    for (int i = 0; i < 5; ++i) queue.push({resource});
+    queue.post([&] { QCOMPARE(resource.use_count(), 2); });
+    queue.push({resource});
+    queue.poll();
+    QCOMPARE(resource.use_count(), 1);
   }
 
   void a_callable_runs_in_its_turn() {

@@ -1,20 +1,13 @@
 #include <rapidcheck.h>
 
+#include <ranges>
 #include <ringside/window/window.hpp>
 #include <set>
 
+#include "tests/library/schemes.hpp"
 #include "tests/support/test.hpp"
 
 namespace ringside::test {
-
-/// Runs `test` on the type of window that the row names.
-template <class Value, class Test>
-void with_scheme(Test test) {
-  QFETCH_GLOBAL(int, scheme);
-  if (scheme == 1) test(std::type_identity<WindowScheme1<Value>>());
-  if (scheme == 2) test(std::type_identity<WindowScheme2<Value>>());
-  if (scheme == 3) test(std::type_identity<WindowScheme3<Value>>());
-}
 
 /// Odd values are final and can slide. Even ones can be overwritten.
 template <class Window>
@@ -26,9 +19,9 @@ void compare_window_with_model() {
   const std::size_t special = common + pick(2);
   std::multiset<int> alive;
   std::map<std::uint64_t, int> newest;
-  std::uint64_t start = 0;
+  std::uint64_t start = *rc::gen::element<std::uint64_t>(0, 7, 1ULL << 63);
   {
-    Window window({common, special},
+    Window window({common, special}, EntryId{start},
                   {.can_overwrite = [](int old, int) { return old % 2 == 0; },
                    .can_slide = [](EntryId, int value) { return value % 2 == 1; },
                    .release = [&](int value) { alive.erase(value); }});
@@ -68,10 +61,7 @@ class WindowTest : public QObject {
   Q_OBJECT
 
  private Q_SLOTS:
-  void initTestCase_data() {
-    QTest::addColumn<int>("scheme");
-    for (const int scheme : {1, 2, 3}) QTest::addRow("scheme %d", scheme) << scheme;
-  }
+  void initTestCase_data() { add_a_row_for_each_scheme(); }
 
   void it_behaves_as_a_map_would() {
     with_scheme<int>([]<class Window>(std::type_identity<Window>) {
@@ -134,6 +124,53 @@ class WindowTest : public QObject {
       auto handle = window.get(EntryId{0});
       handle.revert();
       QVERIFY_THROWS_EXCEPTION(std::logic_error, handle.revert());
+    });
+  }
+
+  void ids_end_and_do_not_wrap() {
+    with_scheme<int>([]<class Window>(std::type_identity<Window>) {
+      const EntryId last{UINT64_MAX - 1};
+      Window window({3, 3}, last);
+      QCOMPARE(window.end(), last);
+      QCOMPARE(window.set(last, 1), SetResult::accepted);
+      for (const EntryId beyond : {end_of_ids, EntryId{0}})
+        QCOMPARE(window.set(beyond, 1), SetResult::out_of_range);
+      QCOMPARE(window.end(), end_of_ids);
+      QCOMPARE(window.move_forward(), 1U);
+      QCOMPARE(window.start(), end_of_ids);
+    });
+  }
+
+  /// One thread sets and then loads, while the other stores and then gets: the first value of an
+  /// id in even rounds, and an overwrite in odd ones.
+  void set_and_get_are_seq_cst_against_the_callers_atomics() {
+    with_scheme<int>([]<class Window>(std::type_identity<Window>) {
+      constexpr int rounds = 20'000;
+      Window window({rounds / 2, rounds / 2});
+      std::atomic<int> arrivals = 0;
+      std::atomic<int> flag = -1;
+      std::array<std::vector<char>, 2> saw;
+      const auto play = [&](std::size_t side) {
+        for (int round = 0; round < rounds; ++round) {
+          const EntryId id{static_cast<std::uint64_t>(round / 2)};
+          ++arrivals;
+          for (int spins = 0; arrivals < 2 * (round + 1); ++spins) {
+            if (spins > 2000) std::this_thread::yield();
+          }
+          if (side == 0) {
+            window.set(id, round);
+            saw[0].push_back(flag == round);
+          } else {
+            flag = round;
+            const auto value = window.get(id);
+            saw[1].push_back(value && *value == round);
+          }
+        }
+      };
+      std::jthread other(play, 1);
+      play(0);
+      other.join();
+      for (const auto [one, two] : std::views::zip(saw[0], saw[1])) QVERIFY(one || two);
     });
   }
 

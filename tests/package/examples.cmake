@@ -53,7 +53,10 @@ foreach(project IN LISTS projects)
       "-DCMAKE_PREFIX_PATH=${WORK}/a prefix" -DRINGSIDE_URL=file://${WORK}/repository)
   foreach(example IN LISTS examples)
     message(STATUS "${example} in ${name}")
-    configure_file(${example} ${WORK}/${name}/main.cpp COPYONLY)
+    # As a Qt program would have them.
+    file(READ ${example} source)
+    file(WRITE ${WORK}/${name}/main.cpp "#define slots\n#define signals public\n#define emit\n"
+                                        "#define forever for (;;)\n#define foreach Q_FOREACH\n${source}")
     run(${CMAKE_COMMAND} --build ${WORK}/${name}/build --clean-first)
     run(${WORK}/${name}/build/example)
   endforeach()

@@ -4,6 +4,7 @@
 #include "scenario/catalog.hpp"
 #include "scenario/lessons/lesson.hpp"
 #include "scenario/scenario_file.hpp"
+#include "scenario/search/stage.hpp"
 #include "scenario/source_text.hpp"
 #include "tests/support/test.hpp"
 
@@ -100,6 +101,40 @@ class FileTest : public QObject {
     QCOMPARE(lesson.pages.at(1).show_me.size() + lesson.pages.at(2).show_me.size(), 8U);
   }
 
+  void operations_mean_the_same_however_they_are_typed() {
+    const auto setup = [](const std::string& top, const std::string& typed) {
+      return to_toml(checked(top + "\nsetup = " + typed));
+    };
+    const std::string ring = "structure = 'ring'\nparams.capacity = '4 KiB'";
+    for (const char* typed : {"['write 1KiB, write 2']", "'write 1 kib;write 2,'",
+                              "['''\r\nwrite 1024\r\n write 2\n''']",
+                              "[\u00A0'write\u00A01024',\u3000'\u200Bwrite 2']"}) {
+      QCOMPARE(setup(ring, typed), setup(ring, "['write 1024', 'write 2']"));
+    }
+    const Scenario named = checked(
+        "structure = 'notify'\nsetup = ['remove Audit  log nowait, poll', 'remove a,b']\n"
+        "listener = [{name = 'audit log'}, {name = 'a,b'}]");
+    QCOMPARE(names_of(named.setup, &Operation::text),
+             (std::vector<std::string>{"remove audit log nowait", "poll", "remove a,b"}));
+  }
+
+  void whatever_is_saved_opens() {
+    const std::string longest(limits::name_length, 'x');
+    std::string toml = "structure = 'counter'\ndescription = '''";
+    for (int line = 0; line < 2000; ++line) toml += "One. \"Two\". # Three.\n";
+    toml += "'''\nthread = [{name = '" + longest + "', role = 'adder', count = 2}, ";
+    const Play play(checked(toml + "{name = 'X" + longest.substr(1) + " 1', script = 'add'}]"));
+    QCOMPARE(to_toml(checked(to_toml(play.scenario))), to_toml(play.scenario));
+  }
+
+  void a_lesson_keeps_the_case_of_its_threads_names() {
+    const Lesson lesson = parse_lesson(
+        "[[page]]\ntext = 'x'\nscenario = 'counter'\nthreads = ['Alice: add']\n"
+        "show_me = ['step alice']",
+        "own.toml");
+    QCOMPARE(lesson.pages[0].show_me[0].text, "Alice");
+  }
+
   void odd_text_survives_saving() {
     Scenario odd = checked(
         "structure = 'ring'\ntitle = '<b>\"é\" \\ x'\n[[thread]]\nname = 'a: \"b\"'\nscript = []");
@@ -162,7 +197,7 @@ class FileTest : public QObject {
     const QString ring = "structure = 'ring'\n";
     row("", "1: structure is missing");
     row("structure = ", "1: not valid TOML");
-    row("format = 2\nnovelty = 1", "1: the file has format 2");
+    row("format = 3\nnovelty = 1", "1: the file has format 3");
     row("structure = 'rung'", "1: unknown structure 'rung'; did you mean 'ring'?");
     row(ring + "titel = 'x'", "2: unknown key 'titel'; did you mean 'title'?");
     row(ring + "title = 'a'\nTitle = 'b'", "2: 'title' is given twice");
@@ -172,7 +207,7 @@ class FileTest : public QObject {
     row(ring + "[params]\nsetup = []", "3: setup belongs above [params]");
     row("structure = 'window'\n[params]\nsize = 4",
         "3: unknown key 'size'; did you mean 'common_size'?");
-    row(ring + "setup = 'read'", "2: setup must be a list");
+    row(ring + "setup = 3", "2: setup must be a list");
     row(ring + "setup = [\n'raed']", "3: unknown operation 'raed'; did you mean 'read'?");
     row(ring + "setup = ['write lots']", "2: in 'write lots', BYTES must be a whole number");
     row(ring + "[params]\npayload_min = 9\npayload_max = 8",
@@ -187,8 +222,16 @@ class FileTest : public QObject {
         "3: readers is 2 here, but the threads count 3");
     row(ring + "[[thread]]\nname = 'a'\nscript = []\n[[thread]]\nname = 'A'\nscript = []",
         "5: two threads are named 'A'");
+    row("capacity = 9\n" + ring, "1: capacity is a parameter, and belongs under [params]");
+    row(ring + "[[thread]]\nscript = []\nsetup = []", "4: setup belongs above");
+    row(ring + "[[thread]]\nscript = []\nguard = 'cas'", "4: guard is a parameter");
+    row(ring + "title = “a”", "2: “ is a curly quote");
+    row(ring + "flaw = 'no-dirty'\n[params]\nflaw = 'none'", "4: flaw is none here, but ring-no");
+    row(ring + "zzzzzzzz = 1", "2: unknown key 'zzzzzzzz'. Allowed");
+    row("[[page]]\ntext = 'a'", "1: this is a lesson");
+    row("structure = 'notify'\nsetup = 'add a poll'", "2: in 'add a poll', put ';' between");
     row(ring + "[[listener]]\nname = 'a'", "2: a ring has no listeners");
-    row(ring + QString("a.").repeated(100'000) + "a = 1", "2: a line may have at most 1000 dots");
+    row(ring + QString("a.").repeated(100'000) + "a = 1", "2: a file may have at most 1000 dots");
     row("structure = 'window'\nsetup = ['revert']", "2: this revert has no get before it");
     row("structure = 'notify'\nsetup = ['remove lgo']\n[[listener]]\nname = 'log'",
         "2: unknown listener 'lgo'; did you mean 'log'?");

@@ -61,6 +61,8 @@ class FlawsTest : public QObject {
     StepRun run(load_scenario(name));
     const Exploration found = explore(run.play(), {});
     QCOMPARE(found.violation.value_or(engine::Violation{}).kind.c_str(), kind);
+    QVERIFY(kind == "deadlock" || kind == engine::data_race_kind ||
+            std::ranges::contains(run.play().scenario.structure->violations, kind.toStdString()));
     run.follow(found.schedule);
     const StepRun replayed(parse_scenario(to_toml(run.saved()), "saved"));
     QVERIFY(!replayed.misfit());
@@ -109,8 +111,9 @@ class FlawsTest : public QObject {
   }
 
   void a_script_can_deadlock_itself_even_in_the_setup() {
-    QCOMPARE(verdict_on(mix("window", "set 0; get 0; move")), "deadlock");
-    QCOMPARE(verdict_on(mix("window", "set 0; get 0; move > get 0")), "deadlock");
+    const QString flawed = "window flaw=window-overwrite-counts";
+    QCOMPARE(verdict_on(mix(flawed, "set 0 pending; set 0; move")), "deadlock");
+    QCOMPARE(verdict_on(mix(flawed, "set 0 pending; set 0; move > get 0")), "deadlock");
   }
 
   void roles_are_bounded_and_say_so() {

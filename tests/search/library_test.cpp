@@ -52,6 +52,36 @@ class LibraryTest : public QObject {
     }
   }
 
+  void a_move_leaves_nothing_that_could_slide() {
+    for (const QString scheme : {"1", "2", "3"}) {
+      const Play play(mix("window special_size=2 scheme=" + scheme,
+                          "set 0; set 1 > get 1; try_move; revert | move"));
+      std::set<std::uint64_t> totals;
+      engine::search(
+          play.maker(), {.on_run = [&](engine::Execution& run, const auto&) {
+            for (const Counter& each : static_cast<Stage&>(run.subject()).world().counters()) {
+              if (run.is_over() && each.name == "slid") totals.insert(each.value);
+            }
+            return true;
+          }});
+      QCOMPARE(totals, std::set<std::uint64_t>{2});
+    }
+  }
+
+  void end_is_exact_while_the_only_entry_slides_out() {
+    for (const QString& settings : expanded("window scheme={1,2,3} special_size={1,2,3}")) {
+      const Play play(mix(settings, "set 0 > end | move"));
+      std::set<std::string> ends;
+      engine::search(play.maker(), {.on_run = [&](engine::Execution& run, const auto&) {
+                       for (const engine::Note& note : run.notes()) {
+                         if (note.thread == play.cast.members()[0].id) ends.insert(note.text);
+                       }
+                       return true;
+                     }});
+      QCOMPARE(ends, std::set<std::string>{"finds that end is 1"});
+    }
+  }
+
   void every_large_mix_holds() {
     if (!is_soak()) QSKIP("./run soak searches these");
     for (const Scenario& each : mixes_in("large_mixes.txt")) {

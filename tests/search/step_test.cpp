@@ -2,6 +2,7 @@
 
 #include "scenario/catalog.hpp"
 #include "scenario/ring/ring_picture.hpp"
+#include "scenario/search/explore.hpp"
 #include "scenario/search/step_run.hpp"
 #include "tests/search/mix.hpp"
 #include "tests/support/test.hpp"
@@ -12,6 +13,11 @@ using namespace scenario;
 
 class StepTest : public QObject {
   Q_OBJECT
+
+  static std::string end_of(const StepRun& run) {
+    const Verdict verdict = run.verdict();
+    return verdict ? verdict->kind : run.is_over() ? "finished" : "open";
+  }
 
  private Q_SLOTS:
   void a_thread_says_what_it_will_do_and_then_what_it_did() {
@@ -95,10 +101,26 @@ class StepTest : public QObject {
     const QFileInfoList files = QDir(TESTS_DIR "/formats/1-runs").entryInfoList(QDir::Files);
     QCOMPARE(files.size(), 31);
     for (const QFileInfo& file : files) {
-      const Scenario saved = load_scenario(file.filePath().toStdString());
-      const StepRun run(saved);
-      QVERIFY2(run.position() == saved.schedule.size() && run.verdict(),
-               qPrintable(file.baseName()));
+      const StepRun run(load_scenario(file.filePath().toStdString()));
+      const Verdict today = explore(run.play(), {}).violation;
+      QVERIFY2(today && !run.misfit() && end_of(run) == today->kind, qPrintable(file.baseName()));
+    }
+  }
+
+  /// Random scripts under random schedules. Each file's name begins with the end that it came to.
+  void any_run_that_release_1_saved_comes_to_the_same_end_or_says_why_not() {
+    const QFileInfoList files = QDir(TESTS_DIR "/formats/1-random-runs").entryInfoList(QDir::Files);
+    QVERIFY(files.size() > 20);
+    for (const QFileInfo& file : files) {
+      const StepRun run(load_scenario(file.filePath().toStdString()));
+      const bool is_right =
+          file.baseName() == "fixed"
+              ? run.refit() == Refit::fault_was_fixed
+              : run.refit() == Refit::same_end && end_of(run) == file.baseName().toStdString();
+      QVERIFY2(is_right && !run.misfit(), qPrintable(file.fileName()));
+      const StepRun again(parse_scenario(to_toml(run.saved()), "saved again"));
+      QVERIFY(again.refit() == Refit::not_needed && !again.misfit());
+      QCOMPARE(again.position(), run.position());
     }
   }
 };

@@ -3,6 +3,7 @@
 #include <QBuffer>
 #include <QImage>
 #include <QPdfWriter>
+#include <QRegularExpression>
 #include <QSvgGenerator>
 
 #include "ui/files/save.hpp"
@@ -26,6 +27,12 @@ struct Layout {
   QRectF page;
   QRectF view;
 };
+
+/// Qt writes these as they are, but XML has no way to hold them.
+QByteArray as_legal_xml(const QByteArray& xml) {
+  static const QRegularExpression illegal(R"([\x00-\x08\x0B\x0C\x0E-\x1F\x{FFFE}\x{FFFF}])");
+  return QString::fromUtf8(xml).replace(illegal, QChar(QChar::ReplacementCharacter)).toUtf8();
+}
 
 }  // namespace
 
@@ -102,7 +109,7 @@ void Poster::save(const std::string& path, const scenario::Frame& frame) const {
     lay_out(pdf);
     paint_on(pdf);
   }
-  save_file(path, bytes.data().toStdString());
+  save_file(path, (format == "svg" ? as_legal_xml(bytes.data()) : bytes.data()).toStdString());
 }
 
 }  // namespace ringside::ui

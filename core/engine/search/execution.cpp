@@ -11,6 +11,7 @@ class Execution::Thread final : public Observer {
   /// The setup has no `index`, as all that it does happens before everything else.
   Thread(Execution& execution, Subject::Thread thread, std::optional<Choice> index)
       : Observer(thread.id), execution_(execution), actor_(*thread.actor), index_(index) {
+    as_in_format_1 = execution.instruments_.as_in_format_1;
     resume();
   }
   Thread(const Thread&) = delete;

@@ -24,6 +24,8 @@ using ThreadSet = std::uint64_t;
 struct Instruments {
   std::optional<Site> weakened{};  ///< Every memory order on this line counts as relaxed.
   std::function<void(const Access&)> on_access{};
+  /// Leaves out the steps gained since format 1, to learn what a run saved in it came to.
+  bool as_in_format_1 = false;
 };
 
 /// One run of a subject on fibers, a step at a time. It is a pure function of its choices.

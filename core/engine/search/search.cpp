@@ -50,6 +50,13 @@ class Search {
   Search(const SubjectMaker& make, const SearchOptions& options) : make_(make), options_(options) {}
 
   SearchEnd run() {
+    SearchEnd end = run_all();
+    end.met_step_limit = gave_up_a_run_;
+    return end;
+  }
+
+ private:
+  SearchEnd run_all() {
     SearchEnd end;
     do {
       Execution execution(make_, options_.instruments);
@@ -69,7 +76,6 @@ class Search {
     return end;
   }
 
- private:
   /// Replays the path, whose last choice is new, and goes on from there. False if time is up.
   bool extend(Execution& execution) {
     for (std::size_t depth = 0;; ++depth) {

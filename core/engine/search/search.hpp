@@ -25,6 +25,7 @@ struct SearchOptions {
 
 struct SearchEnd {
   bool exhausted = false;  ///< Every interleaving was covered.
+  bool met_step_limit = false;
   std::uint64_t executions = 0;
 };
 

@@ -14,6 +14,7 @@ namespace ringside {
 
 /// A first-in, first-out list that hands items over by swapping storage. Not thread-safe.
 /// A backlog is kept in chunks, so that no call copies much however long it grows.
+/// An item need not be assignable, but its move must not throw.
 template <class Item>
 class Fifo {
  public:
@@ -59,11 +60,11 @@ class Fifo {
       oldest.swap(out);
     } else {
       const auto part = std::span(oldest).subspan(taken_, std::min(limit, oldest.size() - taken_));
-      out.assign(std::make_move_iterator(part.begin()), std::make_move_iterator(part.end()));
+      out.reserve(part.size());
+      std::ranges::move(part, std::back_inserter(out));
       taken_ += part.size();
-      // Closing a gap only when it is half the list keeps the cost for each item constant.
-      if (taken_ < (full_.empty() ? size() : chunk_size)) return;
-      oldest.erase(oldest.begin(), oldest.begin() + static_cast<std::ptrdiff_t>(taken_));
+      if (taken_ < oldest.size()) return;
+      oldest.clear();
       taken_ = 0;
     }
     if (!full_.empty()) full_.pop_front();

@@ -25,9 +25,22 @@ enum class Strategy : std::uint8_t {
   gate,  ///< Change only when all earlier events have been: listeners hear the present state.
 };
 
-enum class PushResult : std::uint8_t { accepted, full };
-enum class ChangeResult : std::uint8_t { made, full, would_wait_for_itself };
-enum class RemoveResult : std::uint8_t { removed, not_registered, refused_under_module_lock };
+// `closed`: the queue's destructor has begun.
+enum class PushResult : std::uint8_t { accepted, full, closed };
+enum class ChangeResult : std::uint8_t {
+  made,
+  full,
+  would_wait_for_itself,  ///< So it was not made.
+  made_but_not_awaited,   ///< Whoever must deliver its event is waiting for this thread.
+  closed,
+};
+enum class RemoveResult : std::uint8_t {
+  removed,
+  not_registered,
+  refused_under_module_lock,
+  /// It is off the list, but its callback is this thread's, or waits for this thread.
+  still_running,
+};
 enum class Removal : std::uint8_t { wait, no_wait };
 
 enum class DispatchResult : std::uint8_t {
@@ -35,6 +48,8 @@ enum class DispatchResult : std::uint8_t {
   left_to_another,    ///< There is an owner, a hold, or a home thread that is not this one.
   reentered,          ///< Called from a callback, or by the thread that has the hold.
   under_module_lock,  ///< Dispatch will run after the outermost unlock.
+  in_a_circle,        ///< Whoever must deliver is waiting for this thread.
+  closed,
 };
 
 struct NotifyOptions {
@@ -54,6 +69,7 @@ template <class ThreadId>
 struct Home {
   ThreadId thread{};
   /// Must arrange that the home thread calls serve() soon. Any thread may call it.
+  /// If it throws, its caller gets the error, and the next push, poll or sync calls it again.
   std::function<void()> wake{};
   /// How long one serve() may go on beginning new batches.
   std::chrono::steady_clock::duration time_slice = std::chrono::milliseconds(4);

@@ -5,6 +5,8 @@
 #include <cstdint>
 #include <limits>
 #include <ringside/ring/records.hpp>
+#include <ringside/ring/types.hpp>
+#include <ringside/sync/call.hpp>
 #include <ringside/sync/parking.hpp>
 #include <stdexcept>
 #include <stop_token>
@@ -12,22 +14,18 @@
 
 namespace ringside {
 
-enum class WaitResult : std::uint8_t { ready, timed_out, stopped };
-
 /// A place among a ring's readers. One thread at a time may use it, and it must not outlive the
 /// ring. While it is attached, nothing from its position on is recycled.
 template <class Ring>
 class RingReader {
  public:
   RingReader() = default;
-  RingReader(RingReader&& other) noexcept
-      : ring_(std::exchange(other.ring_, nullptr)), position_(other.position_) {}
+  RingReader(RingReader&& other) noexcept { take_over(other); }
   // NOLINTNEXTLINE(bugprone-exception-escape): a read lock never throws.
   RingReader& operator=(RingReader&& other) noexcept {
     if (this != &other) {
       detach();
-      ring_ = std::exchange(other.ring_, nullptr);
-      position_ = other.position_;
+      take_over(other);
     }
     return *this;
   }
@@ -39,10 +37,11 @@ class RingReader {
   [[nodiscard]] Offset position() const { return position_; }
 
   /// Calls `visit(const Record&)` on each waiting record, up to `limit`, and returns how many.
-  /// `visit` must not call into the ring. If it throws, that record is the next to be read.
+  /// If `visit` throws, that record is the next to be read. If it reads from this same reader, it
+  /// gets nothing, as the records that wait are this call's.
   template <class Visitor>
   std::size_t read(Visitor&& visit, std::size_t limit = std::numeric_limits<std::size_t>::max()) {
-    return ring().read(position_, visit, limit);
+    return batch_ != nullptr ? 0 : ring().read(*this, visit, limit);
   }
 
   /// Sleeps until there is a record to read.
@@ -55,14 +54,42 @@ class RingReader {
     return ring().wait(position_, no_deadline, stop);
   }
 
-  /// Does nothing the second time.
+  /// Does nothing the second time. Inside read(), the record that is being visited is the last.
   void detach() {
-    if (attached()) std::exchange(ring_, nullptr)->detach(position_);
+    if (!attached()) return;
+    Ring& ring = *std::exchange(ring_, nullptr);
+    if (batch_ == nullptr) return ring.detach(position_);
+    // The barrier stays up until the visit is over.
+    position_ = batch_->after_record;
+    batch_->limit = 0;
+    std::exchange(batch_, nullptr)->reader = nullptr;
   }
 
  private:
   friend Ring;
   RingReader(Ring& ring, Offset position) : ring_(&ring), position_(position) {}
+
+  /// A read() in progress. Its visitor may move, detach or destroy the reader.
+  struct Batch : detail::Call {
+    Batch(Call*& innermost, Ring& ring, RingReader& owner, std::size_t most)
+        : Call(innermost, &ring), reader(&owner), limit(most) {
+      owner.batch_ = this;
+    }
+    ~Batch() {
+      if (reader != nullptr) reader->batch_ = nullptr;
+    }
+
+    RingReader* reader;
+    std::size_t limit;
+    Offset after_record{};
+  };
+
+  void take_over(RingReader& other) {
+    ring_ = std::exchange(other.ring_, nullptr);
+    position_ = other.position_;
+    batch_ = std::exchange(other.batch_, nullptr);
+    if (batch_ != nullptr) batch_->reader = this;
+  }
 
   Ring& ring() {
     if (!attached()) throw std::logic_error("this reader is not attached to a ring");
@@ -71,6 +98,7 @@ class RingReader {
 
   Ring* ring_ = nullptr;
   Offset position_{};
+  Batch* batch_ = nullptr;
 };
 
 }  // namespace ringside

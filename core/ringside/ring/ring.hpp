@@ -49,12 +49,20 @@ class Ring {
       : guard_(guard), storage_(allocate(capacity)), bytes_({storage_.get(), capacity}) {
     bytes_[Offset{0}] = 0;
   }
+  /// Inside a read(), this detaches that reader. The record lasts until its visit is over.
+  ~Ring() {
+    detail::Call call(Sync::innermost_call(), this);
+    for (auto* outer = call.enclosing(); outer != nullptr; outer = outer->enclosing()) {
+      if (Reader* reader = static_cast<Batch*>(outer)->reader) reader->detach();
+    }
+    call.destroy_enclosing(storage_);
+  }
 
   /// Writes the pieces as one message.
   WriteResult write(std::span<const Bytes> pieces) {
     if (guard_ == Guard::cas) return append(pieces);
-    const auto writing = lock_.exclusive();
-    return append(pieces);
+    const auto writing = lock_.exclusive_unless_circular();
+    return writing ? append(pieces) : WriteResult::would_wait_for_itself;
   }
   WriteResult write(std::initializer_list<Bytes> pieces) { return write(std::span(pieces)); }
   [[gnu::flatten]] WriteResult write(Bytes payload) { return write(std::span(&payload, 1)); }
@@ -63,7 +71,8 @@ class Ring {
   /// Keeps contents, counts and offsets. Shrinking deletes old records as a write would.
   ResizeResult resize(std::size_t capacity) {
     auto storage = allocate(capacity);
-    const auto writing = lock_.exclusive();
+    const auto writing = lock_.exclusive_unless_circular();
+    if (!writing) return ResizeResult::would_wait_for_itself;
     if (!make_room(0, capacity)) return ResizeResult::barrier_in_the_way;
     const CircularBytes resized({storage.get(), capacity});
     const SplitBytes kept = bytes_.slice(writer_.head, used());
@@ -95,6 +104,7 @@ class Ring {
 
  protected:
   friend Reader;
+  using Batch = typename Reader::Batch;
   using Self = MostDerived<Derived, Ring>;
   Self& self() { return static_cast<Self&>(*this); }
 
@@ -266,45 +276,52 @@ class Ring {
     if (saved <= head) return head;
     if (saved > tail) return std::nullopt;
     Offset at = head;
-    self().read_records(
-        at, tail, [&] { return at < saved; }, [](const Record&) {});
+    self().read_records(at, tail, [&] { return at < saved; }, [](const Record&) {});
     return at == saved ? std::optional(at) : std::nullopt;
   }
 
   template <class Visitor>
-  [[gnu::flatten]] std::size_t read(Offset& position, Visitor& visit, std::size_t limit) {
-    const auto reading = lock_.shared();
+  std::size_t read(Reader& reader, Visitor& visit, std::size_t limit) {
+    Batch batch(Sync::innermost_call(), *this, reader, limit);
+    auto reading = lock_.shared();
+    const detail::Holding holding(batch, &lock_, reading);
     const Offset tail = published_tail();
-    Offset at = position;
+    const Offset from = reader.position_;
+    Offset at = from;
     std::size_t visited = 0;
     try {
       self().read_records(
-          at, tail, [&] { return visited < limit; },
+          at, tail, [&] { return visited < batch.limit; },
           [&](const Record& record) {
+            batch.after_record = record.next;
             visit(record);
             ++visited;
           });
     } catch (...) {
-      advance(position, at);
+      if (!batch.is_destroyed()) end_batch(batch, from, at);
       throw;
     }
-    advance(position, at);
+    if (!batch.is_destroyed()) end_batch(batch, from, at);
     return visited;
   }
 
   template <class Wanted, class Visit>
   void read_records(Offset& at, Offset tail, Wanted wanted, Visit visit) {
-    visit_records(bytes_, at, tail, wanted, [&](const Record& record) {
-      Sync::reads({"record", number(at)}, bytes_.slice(at + 1, record.next - at - 1));
+    const CircularBytes bytes = bytes_;  // as a visit may destroy the ring
+    visit_records(bytes, at, tail, wanted, [&](const Record& record) {
+      Sync::reads({"record", number(at)}, bytes.slice(at + 1, record.next - at - 1));
       visit(record);
     });
   }
 
-  /// An empty batch moves nothing: raising an RC of 255 would wrap it.
-  void advance(Offset& position, Offset to) {
-    if (to == position) return;
-    self().move_barrier(position, to);
-    position = to;
+  void end_batch(Batch& batch, Offset from, Offset to) {
+    if (batch.reader == nullptr) {  // it was detached by a visit
+      self().lower_count(from);
+      give_up_place();
+    } else if (to != from) {  // An empty batch moves nothing: raising an RC of 255 would wrap it.
+      self().move_barrier(from, to);
+      batch.reader->position_ = to;
+    }
   }
 
   /// The new barrier goes up before the old one comes down, so that there always is one.
@@ -325,6 +342,10 @@ class Ring {
 
   WaitResult wait(Offset position, Deadline deadline, const std::stop_token& stop) {
     while (tail_.load(std::memory_order_relaxed) == position) {
+      // Inside a read() we hold the read lock, which keeps that writer from writing.
+      if (guard_ == Guard::rwlock && detail::Call::into(this, Sync::innermost_call())) {
+        return WaitResult::would_wait_for_itself;
+      }
       if (!self().sleep_at(position, deadline, stop)) {
         return stop.stop_requested() ? WaitResult::stopped : WaitResult::timed_out;
       }

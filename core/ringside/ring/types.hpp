@@ -12,8 +12,10 @@ enum class Guard : std::uint8_t {
   cas,     ///< Two flags in the head word. A reader that is reading never delays the writer.
 };
 
-enum class WriteResult : std::uint8_t { written, dropped, too_large };
-enum class ResizeResult : std::uint8_t { resized, barrier_in_the_way };
+// `would_wait_for_itself`: the call was made inside a read() that it would have had to wait for.
+enum class WriteResult : std::uint8_t { written, dropped, too_large, would_wait_for_itself };
+enum class ResizeResult : std::uint8_t { resized, barrier_in_the_way, would_wait_for_itself };
+enum class WaitResult : std::uint8_t { ready, timed_out, stopped, would_wait_for_itself };
 enum class AttachResult : std::uint8_t { attached, too_many_readers, not_a_position };
 
 /// Where a new reader begins.

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <chrono>
+#include <cstdint>
+#include <semaphore>
 #include <thread>
 
 namespace ringside {
@@ -11,6 +13,12 @@ namespace ringside {
 /// little later than it could have.
 class Backoff {
  public:
+  /// A wait for a lock is no point at which to cancel a thread, just as with std::mutex.
+  enum class For : std::uint8_t { event, lock };
+
+  Backoff() = default;
+  explicit Backoff(For what) : for_(what) {}
+
   [[gnu::noinline]] void pause() {
     if (spinning()) {
       for (int i = 0; i < (4 << round_); ++i) relax();
@@ -20,7 +28,11 @@ class Backoff {
       ++round_;
     } else {
       const auto nap = std::clamp(slept_ / 8, shortest_nap, longest_nap);
-      std::this_thread::sleep_for(nap);
+      if (for_ == For::event) {
+        std::this_thread::sleep_for(nap);
+      } else {
+        static_cast<void>(std::binary_semaphore(0).try_acquire_for(nap));
+      }
       slept_ += nap;
     }
   }
@@ -46,16 +58,26 @@ class Backoff {
   static constexpr std::chrono::microseconds shortest_nap{50};
   static constexpr std::chrono::microseconds longest_nap{10'000};
 
+  For for_ = For::event;
   int round_ = 0;
   std::chrono::microseconds slept_{0};
 };
 
 /// Returns once `done()` is true.
 template <class Condition>
-void back_off_until(Condition done) {
+void back_off_until(Condition done, Backoff::For what = Backoff::For::event) {
   if (done()) [[likely]]
     return;
-  for (Backoff backoff; !done();) backoff.pause();
+  for (Backoff backoff(what); !done();) backoff.pause();
+}
+
+/// Returns whether `done()` came true within a few microseconds.
+template <class Condition>
+[[nodiscard]] bool spin_until(Condition done) {
+  for (Backoff backoff; backoff.spinning(); backoff.pause()) {
+    if (done()) return true;
+  }
+  return false;
 }
 
 }  // namespace ringside

@@ -8,6 +8,7 @@
 #include <cstdint>
 #include <mutex>
 #include <ringside/sync/backoff.hpp>
+#include <ringside/sync/blocked.hpp>
 #include <ringside/sync/label.hpp>
 #include <shared_mutex>
 #include <thread>
@@ -32,7 +33,7 @@ class SpinLock {
 
  private:
   [[gnu::noinline]] void lock_contended() {
-    back_off_until([this] { return is_free() && try_lock(); });
+    back_off_until([this] { return is_free() && try_lock(); }, Backoff::For::lock);
   }
 
   std::atomic<bool> locked_{false};
@@ -46,6 +47,20 @@ class SharedLock {
 
   [[nodiscard]] std::unique_lock<SharedLock> exclusive() { return std::unique_lock(*this); }
   [[nodiscard]] std::shared_lock<SharedLock> shared() { return std::shared_lock(*this); }
+
+  /// These hold nothing if the lock could never come, as its holder is this thread or waits for it.
+  [[nodiscard]] std::unique_lock<SharedLock> exclusive_unless_circular() {
+    std::unique_lock guard(*this, std::try_to_lock);
+    if (!guard) [[unlikely]]
+      contend(guard, &SharedLock::is_free);
+    return guard;
+  }
+  [[nodiscard]] std::shared_lock<SharedLock> shared_unless_circular() {
+    std::shared_lock guard(*this, std::try_to_lock);
+    if (!guard) [[unlikely]]
+      contend(guard, &SharedLock::is_shareable);
+    return guard;
+  }
 
   [[nodiscard]] bool is_free() const { return word_.load(std::memory_order_relaxed) <= wanted; }
   [[nodiscard]] bool is_shareable() const {
@@ -63,7 +78,7 @@ class SharedLock {
     return false;
   }
   void lock() {
-    back_off_until([this] { return try_lock(); });
+    back_off_until([this] { return try_lock(); }, Backoff::For::lock);
   }
   void unlock() { word_.store(0, std::memory_order_release); }
 
@@ -80,11 +95,26 @@ class SharedLock {
     return false;
   }
   void lock_shared() {
-    back_off_until([this] { return try_lock_shared(); });
+    back_off_until([this] { return try_lock_shared(); }, Backoff::For::lock);
   }
   void unlock_shared() { word_.fetch_sub(reader, std::memory_order_release); }
 
  private:
+  template <class Guard>
+  [[gnu::noinline]] void contend(Guard& guard, bool (SharedLock::*is_open)() const) {
+    while (!guard.try_lock()) {
+      const detail::Blocked blocked(
+          detail::InCircle::gives_way, [=, this] { return (this->*is_open)(); },
+          detail::holder_of(this));
+      back_off_until([&] { return blocked.is_over() || guard.try_lock(); }, Backoff::For::lock);
+      if (guard) return;
+      if (!blocked.in_circle()) continue;
+      // Any other writer that waits will leave word again.
+      word_.fetch_and(~wanted, std::memory_order_relaxed);
+      return;
+    }
+  }
+
   static constexpr std::uint32_t wanted = 1;
   static constexpr std::uint32_t writing = 2;
   static constexpr std::uint32_t reader = 4;
@@ -99,7 +129,8 @@ class Mutex {
   explicit Mutex(Label /*unused*/ = {}) {}
 
   void lock() {
-    mutex_.lock();
+    if (!mutex_.try_lock()) [[unlikely]]
+      lock_contended();
     holder_.store(std::this_thread::get_id(), std::memory_order_relaxed);
   }
   void unlock() {
@@ -112,6 +143,18 @@ class Mutex {
   }
 
  private:
+  [[gnu::noinline]] void lock_contended() {
+    const auto holder = [this] { return holder_.load(std::memory_order_relaxed); };
+    const auto is_free = [=] { return holder() == std::thread::id{}; };
+    for (;;) {
+      const detail::Blocked blocked(detail::InCircle::insists, is_free,
+                                    [=](const auto& other) { return other.thread() == holder(); });
+      if (!blocked.is_over()) return mutex_.lock();
+      if (mutex_.try_lock()) return;
+      std::this_thread::yield();
+    }
+  }
+
   std::mutex mutex_;
   std::atomic<std::thread::id> holder_;
 };

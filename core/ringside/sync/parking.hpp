@@ -30,9 +30,7 @@ class Parking {
   template <class Condition>
   bool sleep(Label /*unused*/, Condition woken, Deadline deadline, const std::stop_token& stop) {
     // Waking a sleeper costs far more than these few microseconds.
-    for (Backoff backoff; backoff.spinning(); backoff.pause()) {
-      if (woken()) return true;
-    }
+    if (spin_until(woken)) return true;
     const std::stop_callback on_stop(stop, [this] { wake(); });
     std::unique_lock lock(mutex_);
     const auto over = [&] { return woken() || stop.stop_requested(); };

@@ -32,10 +32,15 @@ class Cell {
 
   void construct(T&& from) { std::construct_at(&value, std::move(from)); }
   [[nodiscard]] const T& get() const { return value; }
-  /// Gives the value to `last_use`, then ends its life.
+  /// Gives the value to `last_use`, and then ends its life, whatever that throws.
   template <class Use>
   void destroy(Use last_use) {
-    last_use(value);
+    try {
+      last_use(value);
+    } catch (...) {
+      std::destroy_at(&value);
+      throw;
+    }
     std::destroy_at(&value);
   }
 

@@ -30,8 +30,11 @@ class Waiters {
 
   /// Returns false if the deadline or a request to stop came first.
   bool sleep(Ticket ticket, Deadline deadline = no_deadline, const std::stop_token& stop = {}) {
-    const auto woken = [&] { return Ticket{word_.load(std::memory_order_relaxed)} != ticket; };
-    return parking_.sleep({"wake"}, woken, deadline, stop);
+    return parking_.sleep({"wake"}, [&] { return is_woken(ticket); }, deadline, stop);
+  }
+
+  [[nodiscard]] bool is_woken(Ticket ticket) const {
+    return Ticket{word_.load(std::memory_order_relaxed)} != ticket;
   }
 
   void wake_all() {

@@ -1,13 +1,16 @@
-/// What the three schemes share: the entries, get, revert, and freeing a chain.
+/// What the three schemes share: set, get, revert, and the parts of a move.
 /// window.hpp has the contract.
 #pragma once
 
 #include <algorithm>
 #include <atomic>
+#include <concepts>
 #include <cstddef>
 #include <cstdint>
+#include <expected>
 #include <memory>
 #include <ringside/sync.hpp>
+#include <ringside/window/chains.hpp>
 #include <ringside/window/entry.hpp>
 #include <ringside/window/handle.hpp>
 #include <ringside/window/slots.hpp>
@@ -21,46 +24,55 @@ class WindowBase {
  public:
   using Entry = WindowEntry<Value, Sync>;
   using Node = typename Entry::Node;
-  using Handle = ValueHandle<WindowBase>;
+  using Handle = ValueHandle<WindowBase, Sync>;
 
   explicit WindowBase(WindowSizes sizes, Rules rules = {})
+      : WindowBase(sizes, EntryId{0}, std::move(rules)) {}
+  /// A window whose lowest id is `first`, as for a log that resumes.
+  WindowBase(WindowSizes sizes, EntryId first, Rules rules = {})
       : sizes_(checked(sizes)),
-        slots_({std::allocator<Entry>().allocate(sizes.special), sizes.special}),
-        rules_(std::move(rules)) {
-    for (std::size_t slot = 0; slot < sizes.special; ++slot) {
-      std::construct_at(&slots_.all()[slot], slot);
-    }
-  }
+        first_(first),
+        chains_(std::make_unique<Chains>(sizes.special, std::move(rules))),
+        slots_(chains_->entries()) {}
   WindowBase(const WindowBase&) = delete;
   WindowBase& operator=(const WindowBase&) = delete;
-  /// Releases the values that are still inside.
-  ~WindowBase() {
-    for (Entry& entry : slots_.all()) free_chain(entry);
-    std::ranges::destroy(slots_.all());
-    std::allocator<Entry>().deallocate(slots_.all().data(), sizes_.special);
-  }
 
-  /// A value that is not accepted is destroyed, and not given to `release`.
-  SetResult set(EntryId id, Value value) { return self().set_within(sizes_.common, id, value); }
-  SetResult set_common(EntryId id, Value value) { return set(id, std::move(value)); }
-  SetResult set_special(EntryId id, Value value) {
-    return self().set_within(self().special_limit(), id, value);
+  /// A value that is not accepted stays the caller's, and is not given to `release`.
+  SetResult set(EntryId id, Value&& value) { return set_up_to(sizes_.common, id, value); }
+  SetResult set_common(EntryId id, Value&& value) { return set(id, std::move(value)); }
+  SetResult set_special(EntryId id, Value&& value) {
+    return set_up_to(self().special_limit(), id, value);
+  }
+  SetResult set(EntryId id, const Value& value)
+    requires std::copy_constructible<Value>
+  {
+    return set(id, Value(value));
+  }
+  SetResult set_common(EntryId id, const Value& value)
+    requires std::copy_constructible<Value>
+  {
+    return set(id, Value(value));
+  }
+  SetResult set_special(EntryId id, const Value& value)
+    requires std::copy_constructible<Value>
+  {
+    return set_special(id, Value(value));
   }
 
   [[nodiscard]] Handle get(EntryId id) {
-    if (!self().may_get(id)) return Handle(GetResult::out_of_range);
-    Entry& entry = entry_of(id);
-    if (!self().pin(entry)) return Handle(GetResult::not_found);
-    if (!self().keep_pin(entry, id)) return Handle(GetResult::out_of_range);
-    return Handle(*this, entry, self().newest(entry));
+    const auto pinned = find_and_pin(id);
+    if (!pinned) return Handle(pinned.error());
+    return Handle(*this, **pinned, self().newest(**pinned), Sync::loans().open(this, number(id)));
   }
 
   /// Slides out entries until one is empty or `can_slide` refuses it, and returns how many.
-  /// It waits for their readers, so the caller must hold no handle.
-  std::size_t move_forward() { return move(Patience::wait); }
+  /// It waits for their readers, but stops at a handle that the caller holds.
+  std::size_t move_forward() { return move_and_report().slid; }
+  /// The same, and says whether that is why it stopped.
+  MoveResult move_and_report() { return move(Patience::wait); }
   /// The same, but it stops at an entry that a reader holds, or another mover is looking at. In
   /// scheme 2 it can still wait: for a reader that comes after its scan, or for an earlier mover.
-  std::size_t try_move_forward() { return move(Patience::give_up); }
+  std::size_t try_move_forward() { return move(Patience::give_up).slid; }
 
   /// The lowest id inside.
   [[nodiscard]] EntryId start() const {
@@ -75,8 +87,8 @@ class WindowBase {
     for (;;) {
       const EntryId base = self().base();
       const EntryId lowest = start();
-      EntryId end = base + sizes_.special;
-      while (end > lowest && is_empty(entry_of(EntryId{number(end) - 1}))) {
+      EntryId end = end_of(base, sizes_.special);
+      while (end > lowest && !self().is_set(EntryId{number(end) - 1})) {
         end = EntryId{number(end) - 1};
       }
       // If the base stood still, no slot that we looked at has passed to a later id.
@@ -88,9 +100,53 @@ class WindowBase {
 
  protected:
   friend Handle;
+  using Call = detail::Call;
+  using Chains = detail::Chains<Value, Rules, Sync>;
   enum class Patience : std::uint8_t { wait, give_up };
 
+  /// A move in progress.
+  struct Move : Call, MoveResult {
+    Move(WindowBase& window, Patience given)
+        : Call(Sync::innermost_call(), &window), patience(given) {}
+    const Patience patience;
+    bool lock_was_refused = false;
+  };
+
+  /// A mover's pin on an entry, while it asks `can_slide`.
+  class Look {
+   public:
+    Look(WindowBase& window, const Call& call, Entry& entry)
+        : newest(window.self().newest(entry)), window_(window), call_(call), entry_(entry) {}
+    Look(const Look&) = delete;
+    Look& operator=(const Look&) = delete;
+    ~Look() {
+      if (!call_.is_destroyed()) window_.revert(entry_);
+    }
+
+    const Node* const newest;
+
+   private:
+    WindowBase& window_;
+    const Call& call_;
+    Entry& entry_;
+  };
+
+  ~WindowBase() = default;
+
+  /// Releases the values that are still inside, and drops what that throws. Each scheme's
+  /// destructor begins with this, as the user's code may still call in. It finds no id in range.
+  void close() {
+    Call call = enter();
+    raise_start(end_of_ids);
+    chains_->release_all(call);
+    call.destroy_enclosing(chains_);
+    chains_.reset();
+  }
+
   Self& self() { return static_cast<Self&>(*this); }
+
+  /// Begins a call, in which the user's code may run.
+  [[nodiscard]] Call enter() { return {Sync::innermost_call(), this}; }
 
   Entry& entry_of(EntryId id) { return slots_[id]; }
 
@@ -100,7 +156,21 @@ class WindowBase {
 
   bool in_range(EntryId id, std::size_t size) {
     const EntryId lowest = start();
-    return id >= lowest && id - lowest < size;
+    return id >= lowest && id < end_of(lowest, size);
+  }
+
+  SetResult set_up_to(std::size_t size, EntryId id, Value& value) {
+    Call call = enter();
+    return call.run(SetResult::out_of_range,
+                    [&] { return self().set_within(call, size, id, value); });
+  }
+
+  std::expected<Entry*, GetResult> find_and_pin(EntryId id) {
+    if (!self().may_get(id)) return std::unexpected(GetResult::out_of_range);
+    Entry& entry = entry_of(id);
+    if (!self().pin(entry)) return std::unexpected(GetResult::not_found);
+    if (!self().keep_pin(entry, id)) return std::unexpected(GetResult::out_of_range);
+    return &entry;
   }
 
   bool may_get(EntryId id) { return self().in_range(id, sizes_.special); }
@@ -127,7 +197,8 @@ class WindowBase {
   }
 
   const Node* newest(Entry& entry) {
-    return entry.tail.load(std::memory_order_acquire);  // pairs with the append of that value
+    // Its acquire pairs with the append of that value. seq_cst: an overwrite that returned is seen.
+    return entry.tail.load(std::memory_order_seq_cst);
   }
 
   void revert(Entry& entry) { self().unpin(entry); }
@@ -138,10 +209,47 @@ class WindowBase {
     entry.word.fetch_sub(entry_word::one, std::memory_order_release);
   }
 
-  [[gnu::flatten]] std::size_t move(Patience patience) {
-    // Of two threads that each set an entry and then move, one must see both entries.
+  MoveResult move(Patience patience) {
+    Move move(*this, patience);
+    // From inside a rule, it would wait for the pin or the lock that the rule runs under.
+    if (move.enclosing() != nullptr) return {.would_wait_for_itself = true};
+    // Of two threads that each let an entry slide and then move, one must see both entries.
     Sync::fence();
-    return self().slide(patience);
+    return move.template run<MoveResult>(move, [&]() -> MoveResult {
+      do self().slide(move);
+      while (move.would_wait_for_itself && was_handed_over(move));
+      return move;
+    });
+  }
+
+  /// The lowest id that this thread holds a handle to.
+  EntryId lowest_held() {
+    const detail::Loan* loan = Sync::loans().lowest(this);
+    return loan == nullptr ? end_of_ids : EntryId{loan->item()};
+  }
+
+  /// The handle that stopped a move may be on its way to another thread, and then it is waited for.
+  [[gnu::noinline]] bool was_handed_over(Move& move) {
+    if (move.patience == Patience::give_up || move.lock_was_refused) return false;
+    detail::Loan* loan = Sync::loans().lowest(this);
+    if (loan != nullptr && !Sync::loans().await_handover(*loan, Sync::handover_time)) return false;
+    move.would_wait_for_itself = false;
+    return true;
+  }
+
+  /// For steps that leave the window broken if they are left half done, and can be begun again.
+  template <class Steps>
+  static void even_if_cancelled(Call& call, Steps steps) {
+    try {
+      steps();
+    } catch (...) {
+      try {
+        if (detail::is_cancellation() && !call.is_destroyed()) steps();
+      } catch (
+          const detail::Destroyed&) {  // NOLINT(bugprone-empty-catch): nothing is left to mend.
+      }
+      throw;
+    }
   }
 
   /// Below this size, working ahead costs more than it saves.
@@ -152,11 +260,23 @@ class WindowBase {
     if (is_large()) will_write(&entry_of(id + 12));
   }
 
+  enum class Sight : std::uint8_t { can_slide, must_stay, absent };
+
   /// In schemes 1 and 3 a mover looks at an entry as any reader would.
-  bool can_slide(EntryId id) {
+  Sight look_at(const Call& call, EntryId id) {
     look_ahead(id);
-    const Handle value = get(id);
-    return value && rules_.can_slide(id, *value);
+    const auto pinned = find_and_pin(id);
+    if (!pinned) return Sight::absent;
+    const Look look(*this, call, **pinned);
+    return chains_->can_slide(call, id, *look.newest) ? Sight::can_slide : Sight::must_stay;
+  }
+
+  /// For an entry that a reader holds. Returns whether to try it again.
+  bool wait_unless_ours(Move& move, EntryId id) {
+    if (move.patience == Patience::give_up) return false;
+    move.would_wait_for_itself = self().lowest_held() == id;
+    if (!move.would_wait_for_itself) wait_for_readers(id);
+    return !move.would_wait_for_itself;
   }
 
   /// Takes the count from 1 to 0, after which nobody can pin. Fails if a reader holds the entry.
@@ -178,41 +298,19 @@ class WindowBase {
     start_.store(to, std::memory_order_seq_cst);
   }
 
-  void clean(Entry& entry, EntryId /*id*/) { free_chain(entry); }
-
-  /// The caller has taken the count to 0 and keeps setters away, so relaxed is enough.
-  void free_chain(Entry& entry) {
-    for (Node* node = entry.tail.load(std::memory_order_relaxed); node != nullptr;) {
-      node = free_node(entry, node);
-    }
-    entry.tail.store(nullptr, std::memory_order_relaxed);
-  }
-
-  /// Returns the next older node.
-  Node* free_node(Entry& entry, Node* node) {
-    Node* older = std::exchange(node->older, nullptr);
-    node->value.destroy([this](Value& value) { rules_.release(value); });
-    if (node != &entry.first) [[unlikely]]
-      pool_.free(node);
-    return older;
-  }
-
-  Node* allocate_node(Value& value) {
-    const auto give_back = [this](Node* node) { pool_.free(node); };
-    std::unique_ptr<Node, decltype(give_back)> node(pool_.allocate(), give_back);
-    node->value.construct(std::move(value));
-    return node.release();
-  }
+  void clean(Call& call, Entry& entry, EntryId /*id*/) { chains_->free_chain(call, entry); }
 
   static std::uint64_t count_of(Entry& entry) {
     return entry_word::count(entry.word.load(std::memory_order_relaxed));
   }
 
   /// One that is sliding out has a count of 0 already, but is still in use.
-  static bool is_empty(Entry& entry) {
-    // Acquire pairs with unlock_empty(): whoever sees an entry gone sees that start has risen.
-    // Explore cannot see this, as its loads are never stale.
-    return (entry.word.load(std::memory_order_acquire) & ~entry_word::locked) == 0;
+  bool is_set(EntryId id) { return (word_of(id) & ~entry_word::locked) != 0; }
+
+  std::uint64_t word_of(EntryId id) {
+    // seq_cst: a set that has returned is seen, and whoever sees an entry gone sees that start has
+    // risen. Explore cannot see this, as its loads are never stale.
+    return entry_of(id).word.load(std::memory_order_seq_cst);
   }
 
   static WindowSizes checked(WindowSizes sizes) {
@@ -223,10 +321,10 @@ class WindowBase {
   }
 
   const WindowSizes sizes_;
+  const EntryId first_;
+  std::unique_ptr<Chains> chains_;
   const Slots<Entry> slots_;
-  [[no_unique_address]] Rules rules_;
-  [[no_unique_address]] typename Sync::template Pool<Node> pool_;
-  alignas(cache_line) typename Sync::template Atomic<EntryId> start_{{"start"}};
+  alignas(cache_line) typename Sync::template Atomic<EntryId> start_{{"start"}, first_};
 };
 
 }  // namespace ringside

@@ -1,6 +1,7 @@
 /// One slot of a sliding window, and what the window's operations take and return.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <functional>
@@ -19,6 +20,14 @@ enum class EntryId : std::uint64_t {};
   return number(later) - number(earlier);
 }
 
+/// One past the last id that there is. Ids do not wrap.
+inline constexpr EntryId end_of_ids{UINT64_MAX};
+
+/// The end of `count` ids from `first` on, or of as many as there are.
+[[nodiscard]] constexpr EntryId end_of(EntryId first, std::uint64_t count) {
+  return first + std::min(count, end_of_ids - first);
+}
+
 /// The window has `special` slots. The last `special - common` are reserved for set_special(), so
 /// that a new leader can write its sync barrier into a window that pending entries have filled.
 struct WindowSizes {
@@ -26,18 +35,24 @@ struct WindowSizes {
   std::size_t special;
 };
 
-enum class SetResult : std::uint8_t { accepted, out_of_range, refused };
+enum class SetResult : std::uint8_t { accepted, out_of_range, refused, would_wait_for_itself };
 enum class GetResult : std::uint8_t { found, out_of_range, not_found };
 
+struct MoveResult {
+  std::size_t slid = 0;
+  /// It stopped early: at a handle that the caller holds, or as it was called from a rule.
+  bool would_wait_for_itself = false;
+};
+
 /// The user's part of a window. Any type with these three members will do, and is faster.
-/// They may be called from several threads at once, and must not call into the window.
+/// They may be called from several threads at once.
 template <class Value>
 struct WindowRules {
   std::function<bool(const Value& old, const Value& fresh)> can_overwrite =
       [](const Value&, const Value&) { return true; };
   /// Once true of an id, it must stay true.
   std::function<bool(EntryId, const Value&)> can_slide = [](EntryId, const Value&) { return true; };
-  /// Called exactly once on each accepted value. It must not throw.
+  /// Called exactly once on each accepted value. If it throws, the move finishes and then throws.
   std::function<void(Value&)> release = [](Value&) {};
 };
 
@@ -63,6 +78,7 @@ template <class Value, class Sync>
 struct ValueNode {
   typename Sync::template Cell<Value> value;
   ValueNode* older = nullptr;
+  bool released = false;  ///< Or being released.
 };
 
 /// Each entry has a cache line to itself, as neighbours are set by different threads.

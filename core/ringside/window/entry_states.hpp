@@ -24,36 +24,45 @@ class WindowWithStates : public WindowBase<Value, Rules, Sync, Self> {
 
  protected:
   using Base::self;
+  using typename Base::Call;
 
-  SetResult set_within(std::size_t size, EntryId id, Value& value) {
+  ~WindowWithStates() = default;
+
+  SetResult set_within(Call& call, std::size_t size, EntryId id, Value& value) {
     Entry& entry = this->entry_of(id);
     for (;;) {
       if (!self().in_range(id, size)) return SetResult::out_of_range;
       this->look_ahead(id);
       if (self().try_lock(entry, 0)) break;
-      wait_while_locked(entry, id);
+      if (!wait_while_locked(entry, id)) return SetResult::would_wait_for_itself;
     }
     // The id may have slid out before we had the lock.
     if (!self().in_range(id, size)) {
       self().unlock(entry);
       return SetResult::out_of_range;
     }
+    call.holds = &entry;
     try {
-      return self().append(entry, id, value) ? SetResult::accepted : self().refuse(entry);
+      return self().append(call, entry, id, value) ? SetResult::accepted : self().refuse(entry);
     } catch (...) {
-      self().unlock(entry);
+      if (!call.is_destroyed()) self().unlock(entry);
       throw;
     }
   }
 
   /// Unlocks the entry if it accepts the value.
-  bool append(Entry& entry, EntryId /*id*/, Value& value) {
+  bool append(Call& call, Entry& entry, EntryId /*id*/, Value& value) {
     Node* older = entry.tail.load(std::memory_order_relaxed);
-    if (older && !this->rules_.can_overwrite(older->value.get(), value)) return false;
-    Node* node = older ? this->allocate_node(value) : &entry.first;
-    if (!older) node->value.construct(std::move(value));
+    if (older && !this->chains_->can_overwrite(call, *older, value)) return false;
+    Node* node = this->chains_->make_node(call, value, older ? nullptr : &entry.first);
     node->older = older;
-    entry.tail.store(node, std::memory_order_release);  // pairs with newest()
+    if (older == nullptr) {
+      // Nobody can pin the entry until unlock_in_use().
+      entry.tail.store(node, std::memory_order_relaxed);
+    } else {
+      // Its release pairs with newest(). seq_cst, as this is the moment of an overwrite.
+      entry.tail.store(node, std::memory_order_seq_cst);
+    }
     self().unlock_in_use(entry, older == nullptr);
     return true;
   }
@@ -69,8 +78,8 @@ class WindowWithStates : public WindowBase<Value, Rules, Sync, Self> {
     auto seen = entry.word.load(std::memory_order_relaxed);
     while (!entry_word::is_locked(seen)) {
       const auto locked = (seen | entry_word::locked) - dropped * entry_word::one;
-      // Acquire pairs with the release of whoever unlocked it last.
-      if (entry.word.compare_exchange_weak(seen, locked, std::memory_order_acquire)) {
+      // Its acquire pairs with whoever unlocked it last. seq_cst, as a refusal is a load.
+      if (entry.word.compare_exchange_weak(seen, locked, std::memory_order_seq_cst)) {
         return true;
       }
     }
@@ -78,10 +87,11 @@ class WindowWithStates : public WindowBase<Value, Rules, Sync, Self> {
   }
 
   /// For a mover.
-  void lock(Entry& entry, EntryId id, std::uint64_t dropped = 0) {
+  void lock(Call& call, Entry& entry, EntryId id, std::uint64_t dropped = 0) {
     while (!self().try_lock(entry, dropped)) {
-      Sync::wait_to_retry({"unlocked", number(id)}, [&] { return !is_locked(entry); });
+      await_unlock(entry, id, detail::InCircle::insists, [&] { return !is_locked(entry); });
     }
+    call.holds = &entry;
   }
 
   /// Restores the state that try_lock() found.
@@ -92,9 +102,9 @@ class WindowWithStates : public WindowBase<Value, Rules, Sync, Self> {
   /// Stores USE. With the first value the count goes from 0 to 1, for the window's own reference.
   void unlock_in_use(Entry& entry, bool first_value) {
     if (!first_value) return unlock(entry);
-    // With a count of 0 nobody can pin, so the word is ours. Release pairs with try_lock() and
-    // pin().
-    entry.word.store(entry_word::one | entry_word::use, std::memory_order_release);
+    // With a count of 0 nobody can pin, so the word is ours. Its release pairs with try_lock() and
+    // pin(). seq_cst keeps the set ahead of whatever its caller loads next.
+    entry.word.store(entry_word::one | entry_word::use, std::memory_order_seq_cst);
   }
 
   /// Stores NULL. The count is 0 and the entry LOCKED, so nobody else can change the word.
@@ -105,9 +115,18 @@ class WindowWithStates : public WindowBase<Value, Rules, Sync, Self> {
   }
 
   /// Also ends when the id slides out: scheme 2's mover keeps it LOCKED until we let go of it.
-  void wait_while_locked(Entry& entry, EntryId id) {
-    Sync::wait_to_retry({"unlocked", number(id)},
+  /// Returns false if whoever has it LOCKED is this thread, or waits for it.
+  bool wait_while_locked(Entry& entry, EntryId id) {
+    return await_unlock(entry, id, detail::InCircle::gives_way,
                         [&] { return !is_locked(entry) || id < start(); });
+  }
+
+  template <class Done>
+  [[gnu::noinline]] bool await_unlock(Entry& entry, EntryId id, detail::InCircle resolve,
+                                      Done done) {
+    const typename Sync::Blocked blocked(resolve, done, detail::holder_of(&entry));
+    Sync::wait_to_retry({"unlocked", number(id)}, [&] { return blocked.is_over() || done(); });
+    return !blocked.in_circle();
   }
 
   static bool is_locked(Entry& entry) {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <memory>
+#include <ringside/sync/loans.hpp>
 #include <ringside/window/entry.hpp>
 #include <stdexcept>
 #include <utility>
@@ -7,25 +9,29 @@
 namespace ringside {
 
 /// The result of get(). If the value was found, it stays alive until revert() or the handle's end.
-/// A handle must not outlive its window.
-template <class Window>
+/// A handle must not outlive its window. It may be moved to another thread.
+template <class Window, class Sync>
 class ValueHandle {
  public:
   ValueHandle(ValueHandle&& other) noexcept
       : window_(other.window_),
         entry_(std::exchange(other.entry_, nullptr)),
         node_(other.node_),
-        result_(other.result_) {}
+        loan_(other.loan_),
+        result_(other.result_) {
+    if (entry_ != nullptr) Sync::loans().note_move(*loan_);
+  }
   ValueHandle& operator=(ValueHandle&& other) noexcept {
     ValueHandle taken(std::move(other));
     std::swap(window_, taken.window_);
     std::swap(entry_, taken.entry_);
     std::swap(node_, taken.node_);
+    std::swap(loan_, taken.loan_);
     std::swap(result_, taken.result_);
     return *this;
   }
   ~ValueHandle() {
-    if (entry_ != nullptr) window_->revert(*entry_);
+    if (entry_ != nullptr) give_back();
   }
 
   [[nodiscard]] GetResult result() const { return result_; }
@@ -34,14 +40,16 @@ class ValueHandle {
 
   const auto& operator*() const {
     require_held();
+    if (loan_->was_moved()) [[unlikely]]
+      Sync::loans().note_use(*loan_);
     return node_->value.get();
   }
-  const auto* operator->() const { return &**this; }
+  const auto* operator->() const { return std::addressof(**this); }
 
   /// Throws std::logic_error if no value is held.
   void revert() {
     require_held();
-    window_->revert(*std::exchange(entry_, nullptr));
+    give_back();
   }
 
  private:
@@ -50,16 +58,22 @@ class ValueHandle {
   using Node = typename Entry::Node;
 
   explicit ValueHandle(GetResult failure) : result_(failure) {}
-  ValueHandle(Window& window, Entry& entry, const Node* node)
-      : window_(&window), entry_(&entry), node_(node), result_(GetResult::found) {}
+  ValueHandle(Window& window, Entry& entry, const Node* node, detail::Loan& loan)
+      : window_(&window), entry_(&entry), node_(node), loan_(&loan), result_(GetResult::found) {}
 
   void require_held() const {
     if (entry_ == nullptr) throw std::logic_error("this handle holds no value");
   }
 
+  void give_back() {
+    loan_->close();
+    window_->revert(*std::exchange(entry_, nullptr));
+  }
+
   Window* window_ = nullptr;
   Entry* entry_ = nullptr;
   const Node* node_ = nullptr;
+  detail::Loan* loan_ = nullptr;
   GetResult result_;
 };
 

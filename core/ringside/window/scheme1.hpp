@@ -4,7 +4,7 @@
 
 #include <atomic>
 #include <cstddef>
-#include <memory>
+#include <optional>
 #include <ringside/window/base.hpp>
 
 namespace ringside {
@@ -22,42 +22,53 @@ class WindowScheme1
   using typename Base::Entry;
   using typename Base::Node;
 
-  /// Under the lock, as an entry that is sliding out looks empty before `start` rises.
+  ~WindowScheme1() { this->close(); }
+
+  /// Under the lock, as an entry that is sliding out looks empty before `start` rises. If the lock
+  /// can never come, its holder is standing still.
   [[nodiscard]] EntryId end() {
-    const auto reading = lock_.shared();
+    const auto reading = lock_.shared_unless_circular();
     return Base::end();
   }
 
  protected:
   using Base::self;
+  using typename Base::Call;
+  using typename Base::Move;
   using typename Base::Patience;
+  using typename Base::Sight;
 
-  SetResult set_within(std::size_t size, EntryId id, Value& value) {
-    const auto reading = lock_.shared();
+  SetResult set_within(Call& call, std::size_t size, EntryId id, Value& value) {
+    auto reading = lock_.shared_unless_circular();
+    if (!reading) return SetResult::would_wait_for_itself;
+    const detail::Holding holding(call, &lock_, reading);
     if (!self().in_range(id, size)) return SetResult::out_of_range;
     Entry& entry = this->entry_of(id);
-    const bool appended = self().append(entry, id, value);
+    // From inside a set of the same id, we would make that one's CAS fail each time that it asks.
+    if (call.has(&entry)) return SetResult::would_wait_for_itself;
+    const bool appended = self().append(call, entry, id, value);
+    call.check();
     // Even after a refusal: the setter that won may not have got this far, and once we return a
     // get() must find its value.
     self().count_window(entry, appended);
     return appended ? SetResult::accepted : SetResult::refused;
   }
 
-  bool append(Entry& entry, EntryId /*id*/, Value& value) {
-    const auto discard = [this](Node* unused) {
-      unused->value.destroy([](Value&) {});
-      this->pool_.free(unused);
-    };
-    std::unique_ptr<Node, decltype(discard)> node(this->allocate_node(value), discard);
+  bool append(Call& call, Entry& entry, EntryId /*id*/, Value& value) {
+    Call appending = this->enter();
+    appending.holds = &entry;
+    typename Base::Chains::Offer offer(*this->chains_, call, value);
     for (;;) {
-      // Acquire pairs with the CAS below: we see the value that we ask about.
-      Node* older = entry.tail.load(std::memory_order_acquire);
-      if (older && !this->rules_.can_overwrite(older->value.get(), node->value.get())) return false;
+      // Its acquire pairs with the CAS below: we see the value that we ask about.
+      Node* older = entry.tail.load(std::memory_order_seq_cst);
+      if (older && !this->chains_->can_overwrite(call, *older, offer.value())) return false;
+      Node* node = offer.node();
       node->older = older;
-      // Release pairs with the load above and with newest().
-      if (entry.tail.compare_exchange_strong(older, node.get(), std::memory_order_release,
+      // Its release pairs with the load above and with newest().
+      if (entry.tail.compare_exchange_strong(older, node, std::memory_order_seq_cst,
                                              std::memory_order_relaxed)) {
-        return node.release() != nullptr;
+        offer.accept();
+        return true;
       }
     }
   }
@@ -70,24 +81,46 @@ class WindowScheme1
     entry.word.compare_exchange_strong(empty, entry_word::one, std::memory_order_seq_cst);
   }
 
-  std::size_t slide(Patience patience) {
-    // A first look without the lock, so that an idle mover does not hold setters up.
-    if (!self().can_slide(start())) return 0;
-    for (std::size_t slid = 0;;) {
-      auto writing = lock_.exclusive();
-      EntryId id = start();
-      for (;; id = id + 1, ++slid) {
-        if (!self().can_slide(id)) return slid;
-        if (!self().take_last_count(id, 0)) break;
-        self().clean(this->entry_of(id), id);
-        self().raise_start(id + 1);
-      }
-      // The reader may need the read lock before it lets go.
-      writing.unlock();
-      if (patience == Patience::give_up) return slid;
-      // No first look after this: two movers that look would hold each other off.
-      this->wait_for_readers(id);
+  void slide(Move& move) {
+    if (!first_look(move)) return;
+    // No first look after a wait: two movers that look would hold each other off.
+    for (auto held = slide_locked(move); held && this->wait_unless_ours(move, *held);) {
+      held = slide_locked(move);
     }
+  }
+
+  /// Without the write lock, so that an idle mover does not hold setters up.
+  bool first_look(Move& move) {
+    const EntryId id = start();
+    const Sight sight = self().look_at(move, id);
+    return sight == Sight::can_slide || (sight == Sight::absent && self().was_taken(move, id));
+  }
+
+  /// Whether an entry is absent because another mover took it, who may stop sooner than we would.
+  bool was_taken(const Move& move, EntryId id) {
+    if (move.patience == Patience::give_up) return false;
+    const auto reading = lock_.shared_unless_circular();
+    return !reading || start() != id;
+  }
+
+  /// Returns the id that it stopped at, if a reader holds that. The lock is let go before any wait,
+  /// as the reader may need it first.
+  std::optional<EntryId> slide_locked(Move& move) {
+    auto writing = lock_.exclusive_unless_circular();
+    if (!writing) {
+      move.would_wait_for_itself = move.lock_was_refused = true;
+      return std::nullopt;
+    }
+    const detail::Holding holding(move, &lock_, writing);
+    for (EntryId id = start(); self().look_at(move, id) == Sight::can_slide; id = id + 1) {
+      if (!self().take_last_count(id, 0)) return id;
+      ++move.slid;
+      Base::even_if_cancelled(move, [&] {
+        self().clean(move, this->entry_of(id), id);
+        self().raise_start(id + 1);
+      });
+    }
+    return std::nullopt;
   }
 
   alignas(cache_line) typename Sync::SharedLock lock_{{"read-write lock", 1}};

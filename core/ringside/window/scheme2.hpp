@@ -15,6 +15,7 @@
 #include <atomic>
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <ringside/window/entry_states.hpp>
 
 namespace ringside {
@@ -34,6 +35,8 @@ class WindowScheme2
   using typename Base::Entry;
   using typename Base::Node;
 
+  ~WindowScheme2() { this->close(); }
+
   /// Every id below this has been cleaned.
   [[nodiscard]] EntryId last_start() const {
     // Its acquire pairs with publish_cleaned(): a scan that the last mover waited for is over
@@ -44,6 +47,8 @@ class WindowScheme2
 
  protected:
   using Base::self;
+  using typename Base::Call;
+  using typename Base::Move;
   using typename Base::Patience;
 
   /// Where a scan ended, and the value that it saw there, if any.
@@ -55,22 +60,36 @@ class WindowScheme2
   /// A slot is free for a new id only once it has been cleaned.
   EntryId base() { return last_start(); }
 
-  bool in_range(EntryId id, std::size_t size) { return id >= start() && id - last_start() < size; }
+  bool in_range(EntryId id, std::size_t size) {
+    if (id < start()) return false;
+    const EntryId lowest = last_start();
+    return id >= lowest && id < end_of(lowest, size);
+  }
 
-  std::size_t slide(Patience patience) {
+  void slide(Move& move) {
     EntryId from{};
     EntryId target{};
     do {
       from = start();
-      if (this->is_large() && is_hopeless(from, patience)) return 0;
-      target = self().scan(from, patience);
+      if (this->is_large() && is_hopeless(from, move.patience)) return;
+      target = short_of_own_handle(move, from, self().scan(move, from));
       // Even if they are equal: the scan may have stopped only because start moved under it.
     } while (!self().claim_range(from, target));
-    if (target == from) return 0;
-    self().await_turn(from);
-    retire_range(from, target);
-    publish_cleaned(target);
-    return target - from;
+    if (target == from) return;
+    move.slid += target - from;
+    EntryId next = from;
+    Base::even_if_cancelled(move, [&] {
+      self().await_turn(from);
+      retire_range(move, next, target);
+      publish_cleaned(target);
+    });
+  }
+
+  /// Even a handle below `from` stops us: the mover whose turn comes first is waiting for it.
+  EntryId short_of_own_handle(Move& move, EntryId from, EntryId target) {
+    const EntryId own = target == from ? target : self().lowest_held();
+    move.would_wait_for_itself = own < target;
+    return std::clamp(own, from, target);
   }
 
   /// Whether the oldest entry is empty, or held by a reader or another mover. Two movers that made
@@ -83,28 +102,32 @@ class WindowScheme2
   }
 
   /// The first id from `from` on that cannot slide.
-  EntryId scan(EntryId from, Patience patience) {
+  EntryId scan(Move& move, EntryId from) {
     for (;;) {
-      auto first = this->get(from);
-      if (!first) return from;
-      const Stop stop = find_stop(from, patience);
+      const std::optional<Stop> stop = look_from(move, from);
       // Only now, or two movers could each take the other's pin for a reader's.
-      first.revert();
-      if (gives_up_at(this->entry_of(from), patience)) return from;
-      if (!this->is_large() || !was_set_since(stop)) return stop.id;
+      if (!stop || gives_up_at(this->entry_of(from), move.patience)) return from;
+      if (!this->is_large() || !was_set_since(*stop)) return stop->id;
     }
   }
 
-  Stop find_stop(EntryId from, Patience patience) {
-    const EntryId end = last_start() + this->sizes_.special;
-    const Slots slots = this->slots_;
+  std::optional<Stop> look_from(Move& move, EntryId from) {
+    const auto pinned = this->find_and_pin(from);
+    if (!pinned) return std::nullopt;
+    const typename Base::Look look(*this, move, **pinned);
+    return find_stop(move, from);
+  }
+
+  Stop find_stop(Move& move, EntryId from) {
+    const EntryId end = end_of(last_start(), this->sizes_.special);
+    const Slots entries = this->slots_;
     for (EntryId id = from; id < end; id = id + 1) {
-      Entry& entry = slots[id];
+      Entry& entry = entries[id];
       // seq_cst: a set that has returned is seen. Explore cannot see this: no load is stale there.
       if (entry_word::count(entry.word.load(std::memory_order_seq_cst)) == 0) return {id};
       const Node* newest = self().newest(entry);
-      if (!this->rules_.can_slide(id, newest->value.get())) return {id, newest};
-      if (id != from && gives_up_at(entry, patience)) return {id, newest};
+      if (!this->chains_->can_slide(move, id, *newest)) return {id, newest};
+      if (id != from && gives_up_at(entry, move.patience)) return {id, newest};
     }
     return {std::max(from, end)};
   }
@@ -113,7 +136,7 @@ class WindowScheme2
   bool was_set_since(Stop stop) {
     Sync::fence();  // pairs with that setter's in move()
     Entry& entry = this->entry_of(stop.id);
-    if (stop.id >= last_start() + this->sizes_.special) return false;
+    if (stop.id >= end_of(last_start(), this->sizes_.special)) return false;
     return this->count_of(entry) > 0 && entry.tail.load(std::memory_order_relaxed) != stop.newest;
   }
 
@@ -133,25 +156,27 @@ class WindowScheme2
     Sync::wait_until({"turn", number(from)}, [&] { return last_start() == from; });
   }
 
-  void retire_range(EntryId from, EntryId target) {
+  void retire_range(Call& call, EntryId& next, EntryId target) {
     // Only the range's own lines are fetched to be written: those beyond it are the setters'.
     constexpr std::uint64_t lead = 32;
-    const Slots slots = this->slots_;
-    for (EntryId id = from; id < std::min(from + lead, target); id = id + 1) will_write(&slots[id]);
-    for (EntryId id = from; id < target; id = id + 1) {
-      if (id + lead < target) will_write(&slots[id + lead]);
-      retire(slots[id], id);
+    const Slots entries = this->slots_;
+    for (auto id = next; id < target && id - next < lead; id = id + 1) will_write(&entries[id]);
+    for (; next < target; next = next + 1) {
+      if (target - next > lead) will_write(&entries[next + lead]);
+      retire(call, entries[next], next);
     }
   }
 
-  void retire(Entry& entry, EntryId id) {
-    this->lock(entry, id, 1);  // and give up the window's own reference
+  void retire(Call& call, Entry& entry, EntryId id) {
+    // Locking gives up the window's own reference. After a cancellation we may have done so.
+    if (call.holds != &entry) this->lock(call, entry, id, 1);
     Sync::wait_until({"readers", number(id)}, [&] {
       // Acquire pairs with unpin(): the readers have finished with the values.
       return entry_word::count(entry.word.load(std::memory_order_acquire)) == 0;
     });
-    self().clean(entry, id);
+    self().clean(call, entry, id);
     self().unlock_empty(entry);
+    call.holds = nullptr;
   }
 
   void publish_cleaned(EntryId target) {
@@ -159,7 +184,7 @@ class WindowScheme2
     last_start_.store(target, std::memory_order_seq_cst);
   }
 
-  typename Sync::template Atomic<EntryId> last_start_{{"last_start"}};
+  typename Sync::template Atomic<EntryId> last_start_{{"last_start"}, this->first_};
 };
 
 }  // namespace ringside

@@ -20,49 +20,76 @@ class WindowScheme3
   using Base::start;
   using typename Base::Entry;
 
+  ~WindowScheme3() { this->close(); }
+
  protected:
   using Base::self;
+  using typename Base::Move;
   using typename Base::Patience;
+  using typename Base::Sight;
   enum class Outcome : std::uint8_t { slid, overtaken, held };
+  /// The word of an entry whose last count a mover has taken.
+  static constexpr std::uint64_t sliding_out = entry_word::locked | entry_word::use;
 
+  /// A pin is safe on a LOCKED entry too, so a wait that could never end is left out.
   bool may_get(EntryId id) {
     Entry& entry = this->entry_of(id);
     while (self().in_range(id, this->sizes_.special)) {
-      if (!this->is_locked(entry)) return true;
-      this->wait_while_locked(entry, id);
+      if (!this->is_locked(entry) || !this->wait_while_locked(entry, id)) return true;
     }
     return false;
   }
 
-  std::size_t slide(Patience patience) {
-    for (std::size_t slid = 0;;) {
+  bool is_set(EntryId id) {
+    const std::uint64_t word = this->word_of(id);
+    return word == sliding_out ? self().is_ours_sliding(id) : (word & ~entry_word::locked) != 0;
+  }
+
+  /// What is sliding out of a slot may be this id, or the one a lap before. Its values go before
+  /// `start` rises, so while they are there it is this id, and after that we must wait and see.
+  bool is_ours_sliding(EntryId id) {
+    Entry& entry = this->entry_of(id);
+    if (entry.tail.load(std::memory_order_relaxed) != nullptr) return true;
+    return this->wait_while_locked(entry, id) && id >= start() && is_set(id);
+  }
+
+  void slide(Move& move) {
+    for (;;) {
       const EntryId id = start();
-      if (!self().can_slide(id)) return slid;
-      Outcome outcome = slide_out(id);
+      const Sight sight = self().look_at(move, id);
+      if (sight == Sight::absent && self().was_taken(move, id)) continue;
+      if (sight != Sight::can_slide) return;
       // Back to the lock and not to the look: two movers that look would hold each other off.
-      while (outcome == Outcome::held) {
-        if (patience == Patience::give_up) return slid;
-        this->wait_for_readers(id);
-        outcome = slide_out(id);
+      while (slide_out(move, id) == Outcome::held) {
+        if (!this->wait_unless_ours(move, id)) return;
       }
-      if (outcome == Outcome::slid) ++slid;
     }
   }
 
-  Outcome slide_out(EntryId id) {
+  /// Whether an entry is absent because another mover took it, who may stop sooner than we would.
+  bool was_taken(const Move& move, EntryId id) {
+    if (move.patience == Patience::give_up) return false;
+    if (this->word_of(id) == sliding_out) static_cast<void>(self().may_get(id));  // waits it out
+    return start() != id;
+  }
+
+  Outcome slide_out(Move& move, EntryId id) {
     Entry& entry = this->entry_of(id);
-    this->lock(entry, id);
-    if (start() != id) {
-      self().unlock(entry);
-      return Outcome::overtaken;
-    }
-    if (!self().take_last_count(id, entry_word::locked | entry_word::use)) {
-      // The reader may need this entry before it lets go.
-      self().unlock(entry);
-      return Outcome::held;
-    }
-    self().clean(entry, id);
-    self().leave_behind(entry, id);
+    this->lock(move, entry, id);
+    const Outcome outcome = start() == id ? take_out(move, entry, id) : Outcome::overtaken;
+    // The reader may need this entry before it lets go.
+    if (outcome != Outcome::slid) self().unlock(entry);
+    move.holds = nullptr;
+    return outcome;
+  }
+
+  Outcome take_out(Move& move, Entry& entry, EntryId id) {
+    if (!self().take_last_count(id, sliding_out)) return Outcome::held;
+    ++move.slid;
+    Base::even_if_cancelled(move, [&] {
+      self().clean(move, entry, id);
+      self().leave_behind(entry, id);
+    });
     return Outcome::slid;
   }
 

@@ -7,6 +7,7 @@
 ///
 /// get() returns a value that was set for that very id, alive until it is reverted. A set that
 /// succeeded is seen by later gets until its id slides out. Each accepted value is released once.
+/// set() and get() act as seq_cst operations, against the caller's own atomics too.
 ///
 /// The three schemes have one interface, in base.hpp, and differ in how they guard `start`.
 #pragma once

@@ -50,10 +50,11 @@ Structure counter_structure() {
                         .help = "Freezes an adder between its read and its write.",
                         .role = "adder",
                         .freeze_at = {{"the count", std::nullopt}}}},
+          .violations = {"lost-update"},
           .rates_title = "Increments per second",
           .rates = {"increments", "lost"},
           .gauges_title = "Between read and write",
-          .measuring = {"method", "increments", {}, counter_workload},
+          .measuring = {"method", "increments", {}, counter_workload, "plain"},
           .check = [](Scenario&) {},
           .make_world =
               [](const Scenario& scenario) { return std::make_unique<CounterWorld>(scenario); },

@@ -110,8 +110,8 @@ class PageReader {
     if (table_.find("setup") != nullptr) made.setup = parse_script(forms, table_.texts("setup"));
     if (table_.find("threads") != nullptr) made.threads.clear();
     for (const auto& [text, origin] : table_.texts("threads")) {
-      const auto [thread, script] = split_at(text, ":");
-      made.threads.push_back({.name = checked_name(thread, origin),
+      const std::string script = split_at(text, ":").second;
+      made.threads.push_back({.name = checked_name(trimmed(text.substr(0, text.find(':'))), origin),
                               .script = parse_script(forms, {{script, origin}}),
                               .origin = origin});
     }
@@ -141,6 +141,7 @@ class PageReader {
       return {kind, one_of(rest, {"holds", "violated", "measured"}, "outcome", line.origin)};
     if (kind == Kind::setting)
       return {kind, setting(rest, line.origin).first, setting(rest, line.origin).second};
+    if (kind == Kind::violation) check_violation(rest, line.origin);
     if (kind != Kind::growth) return {kind, rest};
     const auto [counter, amount] = split_at(rest, " ");
     if (amount.empty() || amount.size() > 9 ||
@@ -151,6 +152,14 @@ class PageReader {
     const auto counters = scenario().structure->make_world(scenario())->counters();
     return {kind, one_of(counter, names_of(counters, &Counter::name), "counter", line.origin),
             amount};
+  }
+
+  /// Any part of a kind's name will do.
+  void check_violation(const std::string& wanted, std::string_view origin) const {
+    std::vector<std::string> kinds = scenario().structure->violations;
+    kinds.append_range(std::array{"deadlock", engine::data_race_kind, "exception"});
+    if (std::ranges::none_of(kinds, [&](const std::string& kind) { return kind.contains(wanted); }))
+      throw BadInput(origin, unknown("violation", wanted, kinds));
   }
 
   [[nodiscard]] Move read_move(const ScriptLine& line) const {
@@ -216,7 +225,9 @@ std::optional<Lesson> load_lesson(const std::string& name_or_path) {
   if (std::ranges::count(built_in_names(), name) > 0 ||
       !std::filesystem::is_regular_file(name_or_path, unreadable))
     return std::nullopt;
-  const toml::table table = parse_toml(read_file(name_or_path, limits::file_bytes), name_or_path);
+  const std::string text = read_file(name_or_path, limits::saved_run_bytes);
+  if (text.size() > limits::file_bytes) return std::nullopt;  // Only a saved run may be.
+  const toml::table table = parse_toml(text, name_or_path);
   for (const auto& [key, value] : table) {
     if (normalised(key.str()) == "page") return read_lesson(table, name_or_path);
   }

@@ -128,6 +128,12 @@ void LiveRun::dismiss(ThreadId id) {
   order(id, [](Orders& orders) { orders.leave = true; });
 }
 
+void LiveRun::dismiss_scripts() {
+  for (const auto& [id, player] : players_) {
+    if (player->part().script != nullptr && id != engine::setup_thread) dismiss(id);
+  }
+}
+
 std::vector<ThreadId> LiveRun::staying(std::string_view role) const {
   std::vector<ThreadId> ids;
   for (const auto& worker : crew_->workers()) {
@@ -180,6 +186,7 @@ void LiveRun::toggle_trouble(std::size_t index) {
 
 bool LiveRun::tick() {
   gather_when_due();
+  count_time();
   Halt halt(*crew_);
   look(halt);
   return !finished_ && !crew_->violation();
@@ -187,6 +194,7 @@ bool LiveRun::tick() {
 
 Frame LiveRun::frame(const Viewport& viewport) {
   gather_when_due();
+  count_time();
   Halt halt(*crew_);
   Frame frame = describe(look(halt));
   frame.picture = world_->picture(viewport);
@@ -199,24 +207,29 @@ bool LiveRun::is_still() const {
          std::ranges::all_of(crew_->workers(), &engine::Worker::is_still);
 }
 
-Frame LiveRun::finish() {
+Frame LiveRun::finish(const std::function<bool()>& lets_scripts_finish) {
   closing_ = true;
   set_pace({});
-  const auto run_while = [this](const auto& condition) {
-    for (Backoff backoff; tick() && condition();) backoff.pause();
+  const auto run_while = [&](const auto& condition) {
+    for (Backoff backoff; tick() && condition(); backoff.pause()) {
+      if (!lets_scripts_finish()) dismiss_scripts();
+    }
   };
-  const auto any_working = [this](const Role* role) {
-    return std::ranges::any_of(crew_->workers(), [&](const auto& worker) {
-      return players_.at(worker->id())->part().role == role && !worker->is_done();
+  const auto run_out = [&](const Role* role) {
+    run_while([&] {
+      return std::ranges::any_of(crew_->workers(), [&](const auto& worker) {
+        return players_.at(worker->id())->part().role == role && !worker->is_done();
+      });
     });
   };
   run_while([this] { return !started_; });
-  for (const auto& [id, player] : players_) {
-    if (player->part().role == nullptr) dismiss(id);
-  }
+  if (!lets_scripts_finish()) dismiss_scripts();
   for (const Role& role : scenario_.structure->roles) {
     for (const ThreadId id : staying(role.name)) dismiss(id);
-    run_while([&] { return any_working(&role); });
+    run_out(&role);
+    // The first role is the source of work. The others stay, to take up what the scripts make.
+    source_is_gone_ = true;
+    run_out(nullptr);
   }
   run_while([] { return true; });
 
@@ -284,7 +297,8 @@ Verdict LiveRun::examine(const Reports& reports) {
   }
   end_gathering();
   if (sleeping_script) {
-    if (!role_could_go_on) order(*sleeping_script, [](Orders& orders) { orders.time_out = true; });
+    if (!role_could_go_on || source_is_gone_)
+      order(*sleeping_script, [](Orders& orders) { orders.time_out = true; });
     return {};
   }
   if (anyone_waits) return narrator().deadlock(reports);
@@ -365,6 +379,7 @@ Frame LiveRun::describe(const Reports& reports) {
     view.frozen = orders.frozen;
     view.leaving = orders.leave;
     view.delay = orders.delay;
+    view.operations_left = players_.at(report.id)->operations_left();
     frame.threads.push_back(std::move(view));
     const auto& step = worker.last_step();
     if (step && (!latest || step->time > latest->time)) latest = step;

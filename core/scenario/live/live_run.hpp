@@ -52,7 +52,10 @@ class LiveRun {
   [[nodiscard]] bool is_still() const;
 
   /// Lets the threads end, role by role, and tears the structure down. The frame has no picture.
-  [[nodiscard]] Frame finish();
+  /// `lets_scripts_finish` is asked often meanwhile. Once it says no, scripts stop where they are.
+  [[nodiscard]] Frame finish(const std::function<bool()>& lets_scripts_finish = [] {
+    return true;
+  });
 
  private:
   using Halt = engine::Crew::Halt;
@@ -62,6 +65,7 @@ class LiveRun {
   Player& hire(Halt& halt, Part part, std::chrono::milliseconds delay);
   Player& hire_role(Halt& halt, const ThreadGroup& group);
   void start_threads(Halt& halt);
+  void dismiss_scripts();
   void order(ThreadId id, const std::function<void(engine::Orders&)>& change);
   [[nodiscard]] std::vector<ThreadId> staying(std::string_view role) const;
 
@@ -87,6 +91,7 @@ class LiveRun {
   bool started_ = false;   // the setup is over
   bool finished_ = false;  // every thread has ended
   bool closing_ = false;
+  bool source_is_gone_ = false;  // so a script that sleeps has nothing to wait for
   std::map<std::size_t, ThreadId> trouble_victims_;
   ThreadId last_stepped_{};
   std::list<Script> errands_;  // scripts that a retune needs run

@@ -1,6 +1,7 @@
 #include "scenario/log/log_structure.hpp"
 
 #include <format>
+#include <set>
 
 #include "scenario/log/log_world.hpp"
 #include "scenario/notify/notify_structure.hpp"
@@ -76,8 +77,11 @@ Structure log_structure() {
   const Structure window = window_structure();
   const Structure ring = ring_structure();
   std::vector<Flaw> all_flaws;
-  for (const Structure& part : {window, notify_structure(), ring})
-    std::ranges::copy(part.flaws, std::back_inserter(all_flaws));
+  std::set<std::string> all_violations;
+  for (const Structure& part : {window, notify_structure(), ring}) {
+    all_flaws.append_range(part.flaws);
+    all_violations.insert_range(part.violations);
+  }
   return {
       .name = "log",
       .title = "Replicated log",
@@ -107,6 +111,7 @@ Structure log_structure() {
                     "is full.",
             .parameter = "elections",
             .new_value = [](std::int64_t elections) { return elections + 1; }}},
+      .violations = {std::from_range, all_violations},
       .rates_title = "Entries per second",
       .rates = {"appended", "committed", "dropped"},
       .gauges_title = "Commit lag, entries",

@@ -144,8 +144,19 @@ std::string Sweep::name_of(const Point& point) const {
 std::string Sweep::conclusion() const {
   if (done_ < 2 * (points_.size() + baselines_.size()))
     return "There are too few repeats to tell a difference from noise.";
-  std::vector<const Point*> ranking;
-  for (const Point& point : points_) ranking.push_back(&point);
+  const Measuring& measuring = structure().measuring;
+  std::vector<const Point*> correct;
+  for (const Point& point : points_) {
+    if (point.scenario.text(measuring.variant) != measuring.wrong_variant)
+      correct.push_back(&point);
+  }
+  if (correct.size() == points_.size()) return conclusion_from(correct);
+  const std::string left_out = std::format("{}={} gives wrong results, so it does not compete.",
+                                           measuring.variant, measuring.wrong_variant);
+  return correct.empty() ? left_out : conclusion_from(correct) + " " + left_out;
+}
+
+std::string Sweep::conclusion_from(std::vector<const Point*> ranking) const {
   std::ranges::stable_sort(ranking, std::greater(),
                            [](const Point* point) { return point->timings.throughput().median; });
   const Point& best = *ranking.front();
@@ -155,7 +166,8 @@ std::string Sweep::conclusion() const {
       std::format("{:.3g} million {} a second, {:.2g} times a plain mutex", top.median / 1e6,
                   structure().measuring.unit,
                   top.median / std::max(1.0, baseline_of(best).throughput().median));
-  if (ranking.size() == 1) return std::format("It reached {}.", figure);
+  if (ranking.size() == 1)
+    return std::format("{} reached {}.", points_.size() == 1 ? "It" : name_of(best), figure);
   const auto rival = std::find_if(ranking.begin() + 1, ranking.end(), [&](const Point* other) {
     return other->timings.throughput().most >= top.least;
   });

@@ -76,7 +76,7 @@ class Sweep {
   /// "scheme=2, setters=4".
   [[nodiscard]] std::string name_of(const Point& point) const;
 
-  /// Which setting was best, or that the difference is within the noise.
+  /// Which correct setting was best, or that the difference is within the noise.
   [[nodiscard]] std::string conclusion() const;
 
  private:
@@ -87,6 +87,7 @@ class Sweep {
   };
 
   void add_points(const Scenario& scenario, const std::vector<std::string>& values);
+  [[nodiscard]] std::string conclusion_from(std::vector<const Point*> ranking) const;
 
   std::vector<Axis> axes_;
   Effort effort_;

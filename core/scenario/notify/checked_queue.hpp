@@ -3,6 +3,7 @@
 
 #include "engine/by_result.hpp"
 #include "engine/ghost.hpp"
+#include "engine/probes.hpp"
 #include "scenario/notify/notify_digests.hpp"
 #include "scenario/notify/notify_flaws.hpp"
 
@@ -34,7 +35,7 @@ class CheckedQueue : public FlawedQueue<Announcement, Sync, CheckedQueue<Sync>> 
 
   bool claim_for(Item& item, State& state, Turn& turn) {
     if (!Base::claim_for(item, state, turn)) return false;
-    auto& event = std::get<0>(item);
+    auto& event = std::get<0>(turn.batch ? turn.batch->items.front() : item);
     event = stamped(event, state.totals.pushed);
     batch_end_.store(event.serial, std::memory_order_relaxed);
     delivering_.set(event);
@@ -79,8 +80,20 @@ class CheckedQueue : public FlawedQueue<Announcement, Sync, CheckedQueue<Sync>> 
     return engine::by_result([this] { return Base::try_gate(); }, Base::Gate::closed);
   }
 
+  // Steps that a run in format 1 does not have.
+  bool is_in_callback(Listener<Announcement>& listener) {
+    return !engine::as_in_format_1() && Base::is_in_callback(listener);
+  }
+  bool needs_wake_first(State& state) {
+    return !engine::as_in_format_1() && Base::needs_wake_first(state);
+  }
+  template <class Locked>
+  void unlock_with_hold(Locked& locked, State& state) {
+    engine::as_in_format_1() ? locked.unlock() : Base::unlock_with_hold(locked, state);
+  }
+
   void draw(const Viewport& viewport, NotifyPicture& picture) const {
-    picture.capacity = this->options_.capacity;
+    picture.capacity = this->capacity_;
     picture.totals = state().totals;
     picture.waiting = state().fifo.size();
     state().fifo.for_each(viewport.count,
@@ -90,7 +103,7 @@ class CheckedQueue : public FlawedQueue<Announcement, Sync, CheckedQueue<Sync>> 
     if constexpr (std::is_same_v<typename Sync::ThreadId, ThreadId>) {
       picture.owner = state().owner;
       picture.holder = state().holder;
-      picture.home = this->home_.thread;
+      picture.home = this->home_;
     }
   }
 
@@ -112,7 +125,7 @@ class CheckedQueue : public FlawedQueue<Announcement, Sync, CheckedQueue<Sync>> 
     decltype(steps()) result{};
     engine::by_result([&] {
       result = steps();
-      return engine::digest(result, turn.error != nullptr);
+      return engine::digest(result, turn.call.has_error());
     });
     return result;
   }

@@ -22,9 +22,7 @@ struct Heard {
 };
 
 template <class State>
-concept QueueState = requires(State state) {
-  state.wake_outstanding;
-};
+concept QueueState = requires(State state) { state.wake_outstanding; };
 
 }  // namespace ringside::scenario
 
@@ -49,13 +47,13 @@ template <scenario::QueueState State>
 struct Digester<State> {
   static std::uint64_t of(const State& state) {
     // By position, so that a new field cannot be forgotten.
-    const auto& [fifo, reserved, totals, owner, holder, wake_outstanding, anyone_waiting, spare,
-                 listeners, sole_listener, list_version, removals] = state;
+    const auto& [fifo, reserved, totals, owner, holder, wake_outstanding, anyone_waiting,
+                 unfinished, spare, listeners, sole_listener, list_version, removals] = state;
     const bool has_wrong_copy =
         spare && spare->list_version == list_version && spare->listeners != listeners;
     std::uint64_t sum =
         digest(reserved, totals.pushed, totals.delivered, owner, holder, wake_outstanding,
-               anyone_waiting, removals, has_wrong_copy, fifo.taken(), sole_listener);
+               anyone_waiting, unfinished, removals, has_wrong_copy, fifo.taken(), sole_listener);
     fifo.for_each(fifo.size(), [&sum](const auto& item) {
       const scenario::Announcement* event = std::get_if<0>(&item);
       sum = event == nullptr ? digest(sum) : digest(sum, event->state, event->serial);

@@ -29,6 +29,8 @@ class FlawedQueue : public NotifyQueue<Event, Sync, Derived> {
   using typename Base::Turn;
 
  public:
+  using typename Base::ThreadId;
+
   FlawedQueue(NotifyOptions options, Home<typename Sync::ThreadId> home, NotifyFlaw flaw)
       : Base(std::move(options), std::move(home)), flaw_(flaw) {}
 
@@ -53,10 +55,10 @@ class FlawedQueue : public NotifyQueue<Event, Sync, Derived> {
     return has(NotifyFlaw::throw_owner) ? throw_owner(turn, delivered)
                                         : Base::leave(turn, delivered);
   }
-  void await_callback(Listener<Event>& listener, bool was_registered) {
+  bool await_callback(Listener<Event>& listener, bool was_registered, ThreadId owner) {
     if (has(NotifyFlaw::remove_no_wait)) return remove_no_wait();
-    has(NotifyFlaw::second_remover) ? second_remover(listener, was_registered)
-                                    : Base::await_callback(listener, was_registered);
+    return has(NotifyFlaw::second_remover) ? second_remover(listener, was_registered, owner)
+                                           : Base::await_callback(listener, was_registered, owner);
   }
   bool end_hold(State& state) {
     return has(NotifyFlaw::release_in_callback) ? release_in_callback(state)
@@ -68,22 +70,19 @@ class FlawedQueue : public NotifyQueue<Event, Sync, Derived> {
 
   template <class Change>
   ChangeResult push_unlocked(Change& make_change) {
-    const bool has_room = this->reserve();
+    const bool has_room = this->reserve() == PushResult::accepted;
     const Event event = has_room ? make_change() : Event{};
     this->drop_module_lock();
     // Another thread can make the next change, and push it, before we push ours.
-    if (has_room) this->enqueue(event, this->room_of_a_change());
+    if (has_room) this->enqueue(event, this->room_reserved());
     this->poll();
     return has_room ? ChangeResult::made : ChangeResult::full;
   }
 
   void dispatch_locked() {
     // Every callback now runs under the module lock.
-    const auto error = Base::error_of([this] {
-      if (this->module_depth() == 1) this->dispatch_all();
-    });
+    if (this->module_depth() == 1) this->dispatch_all();
     this->drop_module_lock();
-    if (error) std::rethrow_exception(error);
   }
 
   bool reentrant_sync(const State& state) {
@@ -101,17 +100,18 @@ class FlawedQueue : public NotifyQueue<Event, Sync, Derived> {
 
   bool throw_owner(Turn& turn, std::size_t delivered) {
     // The exception goes straight out, past the step that gives ownership up.
-    if (turn.error) return false;
+    if (turn.call.has_error()) return false;
     return Base::leave(turn, delivered);
   }
 
-  void remove_no_wait() {
+  bool remove_no_wait() {
     // The listener is off the list, but its callback may be running.
+    return true;
   }
 
-  void second_remover(Listener<Event>& listener, bool was_registered) {
+  bool second_remover(Listener<Event>& listener, bool was_registered, ThreadId owner) {
     // "Someone else removed it", who may not have waited, or may be waiting still.
-    if (was_registered) Base::await_callback(listener, was_registered);
+    return !was_registered || Base::await_callback(listener, was_registered, owner);
   }
 
   bool release_in_callback(State& state) {

@@ -14,12 +14,12 @@ namespace {
 /// The work under the queue's lock is no step of its own, so the lock's sentence tells of it.
 std::string about_locked_step(const Access& step) {
   static constexpr std::array<std::pair<std::string_view, std::string_view>, 16> purposes{{
-      {"announce", "to announce its event"},
+      {"announce_item", "to announce its event"},
       {"enqueue", "to push its event"},
       {"reserve", "to reserve room for its event"},
       {"dispatch", "to become the owner, if there is none"},
-      {"sync", "to see how far delivery has come"},
-      {"serve", "to answer the wake"},
+      {"await_delivery", "to see how far delivery has come"},
+      {"serve_batch", "to answer the wake"},
       {"leave", "to give up ownership"},
       {"leave_early", "to see whether the FIFO is empty"},
       {"test_gate", "to test the gate"},

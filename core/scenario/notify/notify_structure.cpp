@@ -160,6 +160,12 @@ void check_names(const Scenario& scenario) {
   };
   for (const Operation* operation : operations) {
     if (!operation->is(NotifyVerb::add) || is_known(operation)) continue;
+    if (operation->name.contains(' ')) {
+      throw BadInput(operation->origin,
+                     std::format("in {}, put ';' between operations, or declare a listener of "
+                                 "several words in a [[listener]]",
+                                 in_quotes(operation->text)));
+    }
     if (std::ssize(known) == limits::threads_in_role) {
       throw BadInput(operation->origin,
                      std::format("there may be at most {} listeners", limits::threads_in_role));
@@ -213,6 +219,8 @@ Structure notify_structure() {
           .operations = notify_operations(),
           .flaws = notify_flaws(),
           .troubles = notify_troubles(),
+          .violations = {"out-of-order", "overlap", "not-once", "stranded", "owner-at-rest",
+                         "stale-state", "sync-early", "began-after-remove", "use-after-free"},
           .has_listeners = true,
           .rates_title = "Events per second",
           .rates = {"pushed", "delivered", "refused"},

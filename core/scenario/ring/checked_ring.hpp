@@ -93,7 +93,8 @@ class CheckedRing : public FlawedRing<Sync, CheckedRing<Sync, World>> {
     writing_.index.add(at, this->totals().written, head());
   }
 
-  [[nodiscard]] static engine::Violation recycled_under_reader(Offset at, Offset head) {
+  [[nodiscard, gnu::noinline]] static engine::Violation recycled_under_reader(Offset at,
+                                                                              Offset head) {
     return {"recycled-under-reader",
             std::format("the head has moved to {}, past a reader that still stands at offset {}",
                         number(head), number(at)),

@@ -8,24 +8,29 @@ namespace {
 
 constexpr std::uint64_t most_records_drawn = 400;
 
+}  // namespace
+
 /// The records that overlap [begin, end), walking from the one at `at`, which is `message`.
-std::vector<RingPicture::RecordSpan> walk(const CircularBytes& bytes, Offset at,
-                                          std::uint64_t message, Offset begin, Offset end,
-                                          Offset tail) {
+std::vector<RingPicture::RecordSpan> RecordIndex::walk(const CircularBytes& bytes, Offset at,
+                                                       std::uint64_t message, Offset begin,
+                                                       Offset end, Offset tail) const {
   std::vector<RingPicture::RecordSpan> spans;
-  const auto add_span = [&](const Record& record) {
-    const std::uint64_t payload = record.payload.size();
-    if (record.next > begin) {
-      spans.push_back({number(at), record.next - at - 1 - payload, payload, message});
+  for (; (at = past_gaps(at)) < end; ++message) {
+    const auto record = record_at(bytes, at, tail);
+    if (!record) break;
+    const std::uint64_t payload = record->payload.size();
+    if (record->next > begin) {
+      spans.push_back({number(at), record->next - at - 1 - payload, payload, message});
     }
-    ++message;
-  };
-  const auto on_view = [&] { return at < end; };
-  visit_records(bytes, at, tail, on_view, add_span);
+    at = record->next;
+  }
   return spans;
 }
 
-}  // namespace
+Offset RecordIndex::past_gaps(Offset at) const {
+  for (auto gap = gaps_.find(at); gap != gaps_.end(); gap = gaps_.find(at)) at = gap->second;
+  return at;
+}
 
 void RecordIndex::mark(Offset at, std::uint64_t message, Offset head) {
   while (!marks_.empty() && marks_.front().at < head) marks_.pop_front();

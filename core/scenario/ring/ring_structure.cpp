@@ -187,6 +187,8 @@ Structure ring_structure() {
           .operations = ring_operations(),
           .flaws = ring_flaws(),
           .troubles = ring_troubles(),
+          .violations = {"recycled-under-reader", "raised-payload", "lost-wakeup", "history-lost",
+                         "needless-drop", "bad-count", "bad-message", "bad-totals"},
           .rates_title = "Messages per second",
           .rates = {"written", "dropped"},
           .gauges_title = "Reader lag, bytes",

@@ -36,6 +36,7 @@ Exploration explore(const Play& play, engine::SearchOptions options,
   };
   const engine::SearchEnd end = engine::search(make, options);
   found.executions = end.executions;
+  found.met_step_limit = end.met_step_limit;
   if (found.violation) {
     found.result = Exploration::Result::violated;
     found.schedule = engine::shrink(make, found.schedule, found.violation->kind, options);
@@ -47,6 +48,11 @@ Exploration explore(const Play& play, engine::SearchOptions options,
   }
   found.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - began).count();
   return found;
+}
+
+std::string step_limit_sentence() {
+  static_assert(engine::longest_run == 200'000);
+  return "A run may take at most 200,000 steps, and its threads had not finished by then.";
 }
 
 std::string bounds_of(const Play& play) {

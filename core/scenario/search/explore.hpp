@@ -15,6 +15,7 @@ struct Exploration {
   Result result = Result::incomplete;
   std::uint64_t executions = 0;
   double seconds = 0;
+  bool met_step_limit = false;
   engine::Schedule schedule;  ///< If violated: a short one that fails.
   Verdict violation;
 };
@@ -24,6 +25,9 @@ struct Exploration {
 /// Searches the play's interleavings for a violation. `progress` counts the executions meanwhile.
 [[nodiscard]] Exploration explore(const Play& play, engine::SearchOptions options,
                                   std::atomic<std::uint64_t>* progress = nullptr);
+
+/// That a run was cut short by the limit on its steps, with the figure.
+[[nodiscard]] std::string step_limit_sentence();
 
 /// What a verdict of "holds" covers, in a sentence or two.
 [[nodiscard]] std::string bounds_of(const Play& play);

@@ -3,6 +3,9 @@
 #include <algorithm>
 #include <filesystem>
 #include <format>
+#include <set>
+
+#include "scenario/bad_input.hpp"
 
 namespace ringside::scenario {
 
@@ -17,14 +20,23 @@ Cast cast_of(const Scenario& scenario) {
   return cast;
 }
 
+/// A file may not have two that differ in letter case alone. `taken` has them in lower case.
+std::string fresh_name(const ThreadGroup& group, std::set<std::string>& taken) {
+  std::string name = group.count > 1 ? group.name + " 1" : group.name;
+  for (int n = 2; !taken.insert(normalised(name)).second; ++n) {
+    name = std::format("{} {}", group.name, n);
+  }
+  return name;
+}
+
 }  // namespace
 
 Scenario with_scripts(const Scenario& scenario) {
   Scenario bounded = scenario;
   bounded.threads.clear();
-  Cast names;
+  std::set<std::string> names;
   for (const ThreadGroup& group : scenario.threads) {
-    if (group.is_scripted()) names.add(group.name, "", false);
+    if (group.is_scripted()) names.insert(normalised(group.name));
   }
   std::map<std::string, int> made;
   for (const ThreadGroup& group : scenario.threads) {
@@ -34,9 +46,9 @@ Scenario with_scripts(const Scenario& scenario) {
     }
     const Role& role = *scenario.structure->role(group.role);
     for (std::int64_t i = 0; i < group.count && made[group.role] < most_threads_for_a_role &&
-                             names.members().size() < limits::script_threads;
+                             names.size() < limits::script_threads;
          ++i) {
-      ThreadGroup thread{.name = names.add(group.name, "", group.count > 1).name};
+      ThreadGroup thread{.name = fresh_name(group, names)};
       for (const std::string& text : role.sample(scenario, made[group.role]++)) {
         thread.script.push_back(parse_operation(scenario.structure->operations, text));
       }

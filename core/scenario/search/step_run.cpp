@@ -1,11 +1,8 @@
 #include "scenario/search/step_run.hpp"
 
 #include <algorithm>
-#include <array>
-#include <format>
 
 #include "engine/search/search.hpp"
-#include "scenario/bad_input.hpp"
 
 namespace ringside::scenario {
 
@@ -15,37 +12,15 @@ constexpr std::size_t most_events = 200;
 
 }  // namespace
 
-std::string step_name(const engine::Access& access) {
-  using engine::Action;
-  static const std::map<Action, std::string_view> verbs{{Action::load, "load"},
-                                                        {Action::store, "store"},
-                                                        {Action::exchange, "swap"},
-                                                        {Action::add, "add"},
-                                                        {Action::subtract, "subtract"},
-                                                        {Action::set_bits, "or"},
-                                                        {Action::keep_bits, "and"},
-                                                        {Action::compare_exchange, "cas"},
-                                                        {Action::lock, "lock"},
-                                                        {Action::unlock, "unlock"},
-                                                        {Action::lock_shared, "share"},
-                                                        {Action::unlock_shared, "unshare"},
-                                                        {Action::wait, "wait"},
-                                                        {Action::sleep, "sleep"},
-                                                        {Action::read, "read"},
-                                                        {Action::write, "write"},
-                                                        {Action::act, "do"}};
-  return std::format("{} {}", verbs.at(access.action), access.label.name);
-}
-
-std::string Misfit::sentence() const {
-  return std::format("the schedule stops fitting at step {}: {}", step + 1, cause);
-}
-
 StepRun::StepRun(const Scenario& scenario)
     : play_(std::make_unique<Play>(scenario)),
       random_(static_cast<std::uint32_t>(scenario.value("seed"))) {
   restart();
-  follow_saved(scenario.schedule);
+  Fit fit = fit_saved_schedule(*play_);
+  for (const Choice thread : fit.schedule) step(thread);
+  misfit_ = std::move(fit.misfit);
+  refit_ = fit.refit;
+  saved_length_ = position_;
 }
 
 void StepRun::restart() {
@@ -61,33 +36,9 @@ void StepRun::restart() {
   });
 }
 
-void StepRun::follow_saved(const std::vector<ScheduledStep>& schedule) {
-  const auto& members = play_->cast.members();
-  for (const auto& [name, expected] : schedule) {
-    const auto member = std::ranges::find(
-        members, normalised(name), [](const Identity& each) { return normalised(each.name); });
-    const auto thread = static_cast<Choice>(member - members.begin());
-    std::string cause;
-    if (member == members.end()) {
-      cause = std::format("there is no thread named {}", in_quotes(name));
-    } else if (is_over()) {
-      cause = "the run has ended";
-    } else if (!can_step(thread)) {
-      cause = std::format("{} cannot take a step", member->name);
-    } else if (const std::string next = step_name(execution_->next_of(thread));
-               !expected.empty() && next != expected) {
-      cause = std::format("{} would now {}, not {}", member->name, in_quotes(next),
-                          in_quotes(expected));
-    }
-    if (!cause.empty()) {
-      misfit_ = {position_, cause};
-      return;
-    }
-    step(thread);
-  }
+bool StepRun::is_at_limit() const {
+  return position_ >= engine::longest_run && !execution_->is_over();
 }
-
-bool StepRun::is_at_limit() const { return position_ >= engine::longest_run; }
 
 bool StepRun::can_step(Choice thread) const {
   return !is_at_limit() && thread < execution_->thread_count() &&
@@ -173,7 +124,7 @@ Frame StepRun::frame(const Viewport& viewport) {
   frame.picture = last_picture_ ? last_picture_ : stage().world().picture(viewport);
   frame.counters = stage().world().counters();
   frame.violation = verdict();
-  frame.finished = is_over();
+  frame.finished = execution_->is_over();
   const auto reports = execution_->reports();
   for (std::size_t i = 0; i < reports.size(); ++i) {
     ThreadView view = stage().narrator().thread(reports[i], stage().threads()[i].actor->activity());
@@ -197,10 +148,11 @@ StepView StepRun::describe(const StepRecord& record) const {
   return stage().narrator().step(record.step);
 }
 
-Scenario StepRun::saved() const {
+Scenario StepRun::saved(std::optional<std::size_t> count) const {
   Scenario scenario = play_->scenario;
   scenario.schedule.clear();
-  for (const StepRecord& record : std::span(steps()).first(position_)) {
+  scenario.schedule_format = run_format;
+  for (const StepRecord& record : std::span(steps()).first(count.value_or(position_))) {
     scenario.schedule.push_back(
         {play_->cast[record.step.thread].name, step_name(record.step.access)});
   }

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "engine/search/execution.hpp"
+#include "scenario/search/saved_schedule.hpp"
 #include "scenario/search/stage.hpp"
 
 namespace ringside::scenario {
@@ -21,14 +22,6 @@ struct StepRecord {
   std::uint64_t operation;  ///< Which of the thread's operations it belongs to.
 };
 
-/// Where a saved schedule stopped fitting the code.
-struct Misfit {
-  std::size_t step;  ///< How many steps did fit.
-  std::string cause;
-
-  [[nodiscard]] std::string sentence() const;
-};
-
 /// A run in which the user is the scheduler. Going back is replaying, and every branch is kept.
 class StepRun {
  public:
@@ -37,9 +30,14 @@ class StepRun {
 
   [[nodiscard]] const Play& play() const { return *play_; }
   [[nodiscard]] const std::optional<Misfit>& misfit() const { return misfit_; }
+  [[nodiscard]] Refit refit() const { return refit_; }
+  /// Whether it stands where the scenario's schedule ends.
+  [[nodiscard]] bool is_as_saved() const { return branch_ == 0 && position_ == saved_length_; }
 
   [[nodiscard]] bool can_step(Choice thread) const;
   [[nodiscard]] bool is_over() const { return execution_->is_over() || is_at_limit(); }
+  /// It has taken as many steps as a run may, and its threads have more.
+  [[nodiscard]] bool is_at_limit() const;
   [[nodiscard]] Verdict verdict() const { return execution_->verdict(); }
 
   /// Does nothing if the thread cannot. A step that leaves the present branch makes a new one.
@@ -64,14 +62,12 @@ class StepRun {
 
   [[nodiscard]] Frame frame(const Viewport& viewport);
   [[nodiscard]] StepView describe(const StepRecord& record) const;
-  /// The scenario, with the steps up to the position as its schedule.
-  [[nodiscard]] Scenario saved() const;
+  /// The scenario, with the steps up to the position, or this many, as its schedule.
+  [[nodiscard]] Scenario saved(std::optional<std::size_t> count = {}) const;
 
  private:
   [[nodiscard]] Stage& stage() const { return static_cast<Stage&>(execution_->subject()); }
-  [[nodiscard]] bool is_at_limit() const;
   void restart();
-  void follow_saved(const std::vector<ScheduledStep>& schedule);
   void choose_branch(Choice thread);
 
   std::unique_ptr<const Play> play_;
@@ -80,14 +76,13 @@ class StepRun {
   std::size_t branch_ = 0;
   std::size_t position_ = 0;
   std::optional<Misfit> misfit_;
+  Refit refit_{};
+  std::size_t saved_length_ = 0;
   std::mt19937 random_;
 
   // Of a run that has ended, whose structure is gone.
   Viewport viewport_;
   std::shared_ptr<const Picture> last_picture_;
 };
-
-/// A step's name in a saved run, such as "load start".
-[[nodiscard]] std::string step_name(const engine::Access& access);
 
 }  // namespace ringside::scenario

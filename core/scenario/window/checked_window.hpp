@@ -46,6 +46,8 @@ class CheckedWindow
     : public FlawedWindow<
           WindowScheme<Scheme, LogRules<World>, Sync, CheckedWindow<Scheme, Sync, World>>> {
   using Base = FlawedWindow<WindowScheme<Scheme, LogRules<World>, Sync, CheckedWindow>>;
+  using Call = detail::Call;
+  using typename Base::Move;
 
  public:
   using typename Base::Entry;
@@ -96,14 +98,25 @@ class CheckedWindow
   bool keep_pin(Entry& entry, EntryId id) {
     return engine::by_result([&] { return Base::keep_pin(entry, id); });
   }
-  bool can_slide(EntryId id) {
-    return engine::by_result([&] { return Base::can_slide(id); });
+  auto look_at(const Call& call, EntryId id) {
+    return engine::by_result([&] { return Base::look_at(call, id); });
+  }
+  EntryId scan(Move& move, EntryId from) {
+    return engine::by_result([&] { return Base::scan(move, from); });
   }
 
-  template <class Patience>
-  EntryId scan(EntryId from, Patience patience) {
-    return engine::by_result([&] { return Base::scan(from, patience); });
+  void slide(Move& move) {
+    Base::slide(move);
+    if (move.would_wait_for_itself) world_.met_own_handle.store(true, std::memory_order_relaxed);
   }
+
+  // Steps that a run in format 1 does not have.
+  EntryId lowest_held() { return engine::as_in_format_1() ? end_of_ids : Base::lowest_held(); }
+  bool was_taken(const Move& move, EntryId id) {
+    return !engine::as_in_format_1() &&
+           engine::by_result([&] { return Base::was_taken(move, id); });
+  }
+  bool is_ours_sliding(EntryId id) { return engine::as_in_format_1() || Base::is_ours_sliding(id); }
 
   bool pin(Entry& entry) {
     const bool pinned = engine::by_result([&] { return Base::pin(entry); });
@@ -146,19 +159,19 @@ class CheckedWindow
     disown(entry, [&] { Base::unlock_empty(entry); });
   }
 
-  bool append(Entry& entry, EntryId id, LogValue& value) {
+  bool append(Call& call, Entry& entry, EntryId id, LogValue& value) {
     if (ledgers_[slot_of(entry)].cleaned.get() > number(id)) {
       engine::fail("set-after-slide", place(entry),
                    "a set lands in id {}, which has slid out and been cleaned", number(id));
     }
     auto& player = world_.player();
     player.end = std::max(player.end, id + 1);
-    return Base::append(entry, id, value);
+    return Base::append(call, entry, id, value);
   }
 
-  void clean(Entry& entry, EntryId id) {
+  void clean(Call& call, Entry& entry, EntryId id) {
     ledgers_[slot_of(entry)].cleaned.set(number(id) + 1);
-    engine::by_result([&] { Base::clean(entry, id); });
+    engine::by_result([&] { Base::clean(call, entry, id); });
   }
 
   bool take_last_count(EntryId id, std::uint64_t flags) {
@@ -175,7 +188,8 @@ class CheckedWindow
     return claimed;
   }
 
-  [[nodiscard]] static engine::Violation fell(const char* name, EntryId from, EntryId to) {
+  [[nodiscard, gnu::noinline]] static engine::Violation fell(const char* name, EntryId from,
+                                                             EntryId to) {
     return {"start-fell",
             std::format("{} has moved backwards, from {} to {}", name, number(from), number(to)),
             Label{name}};

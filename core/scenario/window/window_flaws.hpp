@@ -113,7 +113,9 @@ class FlawedWindow : public Scheme {
   void reader_frees(Entry& entry) {
     const auto before = entry.word.fetch_sub(entry_word::one, std::memory_order_acq_rel);
     // "The last one out frees it", and the mover that is waiting for 0 does too.
-    if (entry_word::count(before) == 1) this->free_chain(entry);
+    if (entry_word::count(before) > 1) return;
+    detail::Call call = this->enter();
+    this->chains_->free_chain(call, entry);
   }
 
   bool wait_locked(EntryId id, std::uint64_t flags) {

@@ -72,7 +72,7 @@ class WindowPlayer final : public Player {
       case Job::getter: progress = world_.overlap ? hold_the_oldest(stop) : play_getter(); break;
       case Job::mover:
         activity_ = "move";
-        progress = move(world_.window().move_forward());
+        progress = move(world_.window().move_and_report());
         break;
     }
     return progress ? Outcome::progress : Outcome::idle;
@@ -140,8 +140,8 @@ class WindowPlayer final : public Player {
         held_.pop_back();
         break;
       case WindowVerb::end: find_end(); break;
-      case WindowVerb::move: move(world_.window().move_forward()); break;
-      case WindowVerb::try_move: move(world_.window().try_move_forward()); break;
+      case WindowVerb::move: move(world_.window().move_and_report()); break;
+      case WindowVerb::try_move: move({world_.window().try_move_forward()}); break;
     }
   }
 
@@ -246,9 +246,11 @@ class WindowPlayer final : public Player {
     engine::note(Tone::plain, "finds that end is {}", number(found));
   }
 
-  bool move(std::size_t slid) {
+  bool move(MoveResult result) {
+    const std::size_t slid = result.slid;
     counts.slid += yield_ = slid;
-    engine::note(Tone::plain, "slides {} {} out", slid, slid == 1 ? "entry" : "entries");
+    engine::note(Tone::plain, "slides {} {} out{}", slid, slid == 1 ? "entry" : "entries",
+                 result.would_wait_for_itself ? ", and stops at a handle of its own" : "");
     return slid > 0;
   }
 

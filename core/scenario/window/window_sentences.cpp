@@ -54,10 +54,12 @@ std::string about_entry(const Access& step) {
 
 std::string about_chain(const Access& step) {
   const std::uint64_t slot = step.label.index;
-  if (is_in(step, "free_chain")) {
+  if (is_in(step, "chain_of") || is_in(step, "free_chain")) {
     if (step.action == Action::load) return std::format("frees the values in slot {}", slot);
     return std::format("clears the chain of slot {}", slot);
   }
+  if (is_in(step, "is_ours_sliding"))
+    return std::format("looks whether slot {} still has its values", slot);
   if (is_in(step, "newest")) return std::format("takes the newest value in slot {}", slot);
   if (step.action == Action::load) {
     return step.before == 0

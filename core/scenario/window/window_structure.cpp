@@ -172,23 +172,27 @@ void check_window(const Scenario& scenario) {
 }  // namespace
 
 Structure window_structure() {
-  return {.name = "window",
-          .title = "Sliding window",
-          .parameters = window_parameters(),
-          .roles = window_roles(),
-          .operations = window_operations(),
-          .flaws = window_flaws(),
-          .troubles = window_troubles(),
-          .rates_title = "Entries per second",
-          .rates = {"accepted", "slid", "refused"},
-          .gauges_title = "The mover's lag, entries",
-          .measuring = {"scheme",
-                        "entries",
-                        {"common_size=4096", "special_size=4096", "getters=0"},
-                        window_workload},
-          .check = check_window,
-          .make_world = make_window_world<engine::Observed>,
-          .describe = describe_window_step};
+  return {
+      .name = "window",
+      .title = "Sliding window",
+      .parameters = window_parameters(),
+      .roles = window_roles(),
+      .operations = window_operations(),
+      .flaws = window_flaws(),
+      .troubles = window_troubles(),
+      .violations = {"use-after-free", "double-free", "leak", "wrong-id", "set-not-seen",
+                     "set-after-slide", "slot-not-clean", "start-fell", "two-owners", "left-locked",
+                     "left-behind", "bad-count", "bad-refusal", "barrier-refused"},
+      .rates_title = "Entries per second",
+      .rates = {"accepted", "slid", "refused"},
+      .gauges_title = "The mover's lag, entries",
+      .measuring = {"scheme",
+                    "entries",
+                    {"common_size=4096", "special_size=4096", "getters=0"},
+                    window_workload},
+      .check = check_window,
+      .make_world = make_window_world<engine::Observed>,
+      .describe = describe_window_step};
 }
 
 }  // namespace ringside::scenario

@@ -131,6 +131,8 @@ class WindowWorld final : public WorldOf<WindowWorld<Scheme, Sync>,
     return wait.is("unlocked") ? lockers_of(slot) : std::vector<ThreadId>{};
   }
 
+  bool was_spared_a_deadlock() override { return met_own_handle; }
+
   Checked& window() { return *window_; }
 
   /// Deals ids to the setters, each once, while they are below `limit`.
@@ -146,6 +148,8 @@ class WindowWorld final : public WorldOf<WindowWorld<Scheme, Sync>,
   const std::uint64_t seed;
   const bool asks_for_end;  ///< Its check makes all setters meet, so it is kept only then.
   bool overlap = false;
+
+  std::atomic<bool> met_own_handle = false;  ///< A move has stopped there.
 
  private:
   using Entry = typename Checked::Entry;
