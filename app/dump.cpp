@@ -1,14 +1,14 @@
 #include <fcntl.h>
+#include <poll.h>
 #include <unistd.h>
 
 #include <QByteArray>
 #include <print>
-#include <thread>
 
 #include "app/commands.hpp"
 #include "app/interruption.hpp"
 #include "app/output.hpp"
-#include "haproxy/stream.hpp"
+#include "haproxy/follower.hpp"
 #include "ui/text.hpp"
 
 namespace ringside::app {
@@ -16,20 +16,25 @@ namespace ringside::app {
 namespace {
 
 constexpr std::size_t output_block = 256 << 10;
-constexpr std::chrono::milliseconds follow_interval{5};
+constexpr int follow_interval_ms = 5;
+// How long a message may be unfinished before it is given up for lost.
+constexpr std::chrono::milliseconds patience{200};
+constexpr std::chrono::milliseconds patience_when_following{1000};
 
 /// Prints messages as they are, or for a terminal with their control codes spelt out, or as JSON.
 class MessagePrinter {
  public:
-  MessagePrinter(const haproxy::Stream& stream, const Arguments& arguments)
-      : stream_(stream), as_json_(arguments.json), in_a_list_(arguments.json && !arguments.follow) {
+  explicit MessagePrinter(const Arguments& arguments)
+      : path_(arguments.scenario),
+        as_json_(arguments.json),
+        in_a_list_(arguments.json && !arguments.follow) {
     // If it is a pipe, a larger one means fewer turns between us and its reader.
     fcntl(STDOUT_FILENO, F_SETPIPE_SZ, 1 << 20);
   }
 
-  void add(const Record& record, std::uint8_t readers) {
+  void add(const Record& record, std::uint8_t readers, std::uint64_t place) {
     if (as_json_) {
-      add_json(record, readers);
+      add_json(record, readers, place);
     } else if (to_terminal_) {
       text_ += ui::printable(record.text()).toStdString() + '\n';
     } else {
@@ -49,13 +54,27 @@ class MessagePrinter {
     text_.clear();
   }
 
+  void remark(std::string_view what) {
+    flush();
+    std::print(stderr, "ringside: {}: {}\n", path_, what);
+  }
+
+  [[nodiscard]] haproxy::Stream::Sink sink() {
+    return {[this](const Record& record, auto readers, auto place) { add(record, readers, place); },
+            [this] { remark("messages were missed here, as the writer lapped us"); },
+            [this](const std::string& fault) {
+              remark(fault);
+              damage.add(fault);
+            }};
+  }
+
+  haproxy::Damage damage;
+
  private:
-  void add_json(const Record& record, std::uint8_t readers) {
+  void add_json(const Record& record, std::uint8_t readers, std::uint64_t place) {
     const std::string bytes = record.text();
-    Json message{{"offset", number(record.at) % stream_.header().size},
-                 {"readers", readers},
-                 {"length", bytes.size()},
-                 {"text", bytes}};
+    Json message{
+        {"offset", place}, {"readers", readers}, {"length", bytes.size()}, {"text", bytes}};
     const QByteArray raw = QByteArray::fromStdString(bytes);
     if (!raw.isValidUtf8()) message["base64"] = raw.toBase64().toStdString();
     if (in_a_list_) text_ += std::exchange(is_first_, false) ? "\n" : ",\n";
@@ -63,7 +82,7 @@ class MessagePrinter {
     if (!in_a_list_) text_ += '\n';
   }
 
-  const haproxy::Stream& stream_;
+  std::string path_;
   bool as_json_;
   bool in_a_list_;
   bool is_first_ = true;
@@ -71,40 +90,45 @@ class MessagePrinter {
   std::string text_;
 };
 
+/// Sleeps, but not through the end of whatever reads our output, which no write would show while
+/// the ring is quiet.
+void pause_between_looks() {
+  pollfd output{.fd = STDOUT_FILENO, .events = 0, .revents = 0};
+  if (poll(&output, 1, follow_interval_ms) > 0)
+    throw std::system_error(EPIPE, std::generic_category(), "cannot write the output");
+}
+
+Exit follow(const Arguments& arguments) {
+  haproxy::Follower follower(arguments.scenario, patience_when_following);
+  MessagePrinter printer(arguments);
+  for (const auto sink = printer.sink(); !interruption().stop_requested(); pause_between_looks()) {
+    if (follower.follow(sink))
+      printer.remark("a new file has taken its place; it and the old one are both followed");
+    printer.flush();
+  }
+  return printer.damage.text().empty() ? Exit::fine : Exit::violation;
+}
+
 }  // namespace
 
 Exit dump(const Arguments& arguments) {
-  haproxy::Stream stream(arguments.scenario);
-  MessagePrinter printer(stream, arguments);
-  const auto remark = [&](std::string_view what) {
-    printer.flush();
-    std::print(stderr, "ringside: {}: {}\n", arguments.scenario, what);
-  };
-  const haproxy::Stream::Sink sink{
-      [&](const Record& record, std::uint8_t readers) { printer.add(record, readers); },
-      [&] { remark("messages were missed here, as the writer lapped us"); }};
-  for (std::string told; arguments.follow; std::this_thread::sleep_for(follow_interval)) {
-    if (stream.follow(sink)) remark("a new file has taken its place, and is followed from here");
-    if (std::exchange(told, stream.damage()) != stream.damage() && !told.empty()) remark(told);
-    printer.flush();
-    if (interruption().stop_requested()) return Exit::fine;
-  }
-
+  if (arguments.follow) return follow(arguments);
+  haproxy::Stream stream(arguments.scenario, patience);
+  MessagePrinter printer(arguments);
   // The list is printed as it is read, as it may be larger than memory.
   const haproxy::Header header = stream.header();
   if (arguments.json) {
     std::print(R"({{"layout": "{}", "size": {}, "head": {}, "used": {}, "messages": [)",
                header.layout(), header.size, header.head, header.used);
   }
-  stream.drain(sink);
+  stream.drain(printer.sink());
   printer.flush();
+  const std::string damage = printer.damage.text();
   if (arguments.json) {
     std::print("\n], \"readers_at_end\": {}, \"damage\": {}}}\n", stream.readers_at_end(),
-               (stream.damage().empty() ? Json() : Json(stream.damage())).dump());
+               (damage.empty() ? Json() : Json(damage)).dump());
   }
-  if (stream.damage().empty()) return Exit::fine;
-  remark(stream.damage());
-  return Exit::violation;
+  return damage.empty() ? Exit::fine : Exit::violation;
 }
 
 }  // namespace ringside::app

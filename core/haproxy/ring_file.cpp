@@ -19,6 +19,7 @@ namespace {
 
 constexpr std::uint64_t page = 4096;
 constexpr std::uint64_t tail_lock = std::uint64_t{1} << 63;
+constexpr std::uint64_t largest_ring = std::uint64_t{1} << 33;
 constexpr int most_header_reads = 100;
 
 /// The header's 8-byte fields, by offset / 8.
@@ -36,7 +37,10 @@ Header parse(const Fields& fields, std::uint64_t file_length, const std::string&
   // The second field is the header's length, or before 3.0 the address of the area, after a page.
   Header header{
       .generation = fields[1] < page ? 2 : 1, .length = fields[1] % page, .size = fields[0]};
-  if (header.size != file_length - header.length) {
+  header.present = file_length - header.length;
+  const bool may_be_cut = file_length >= header.length && header.is_cut_short() &&
+                          header.size < largest_ring && (header.length + header.size) % page == 0;
+  if (header.size != header.present && !may_be_cut) {
     throw not_a_ring(path, std::format("its header gives {} + {} bytes, but the file has {}",
                                        header.length, header.size, file_length));
   }
@@ -93,9 +97,8 @@ Header RingFile::header() const {
   if (fstat(descriptor_, &status) != 0) throw unreadable(path_);
   if (!S_ISREG(status.st_mode)) throw not_a_ring(path_, "it is not a regular file");
   const auto length = static_cast<std::uint64_t>(status.st_size);
-  if (length < page)
-    throw not_a_ring(path_,
-                     std::format("it has {} bytes, and the smallest ring has {}", length, page));
+  if (length < sizeof(Fields))
+    throw not_a_ring(path_, std::format("it has {} bytes, too few for a ring's header", length));
   // A read is not atomic, so it is trusted only when the next agrees.
   Fields fields{};
   Fields before{};
@@ -113,7 +116,7 @@ void RingFile::read(const Header& header, Offset from, std::uint64_t count,
     const std::uint64_t index = number(from) % header.size;
     const std::uint64_t piece =
         std::min({count, header.size - index, into.capacity() - into.index(from)});
-    read_exactly(header.length + index, &into[from], piece);
+    read_exactly(header.length + index, &into[from], header.present_from(from, piece));
     from = from + piece;
     count -= piece;
   }
@@ -134,15 +137,6 @@ bool RingFile::was_replaced() const {
   struct stat named{};
   return fstat(descriptor_, &ours) == 0 && stat(path_.c_str(), &named) == 0 &&
          (ours.st_ino != named.st_ino || ours.st_dev != named.st_dev);
-}
-
-std::string damage_at(const Header& header, Offset stop, std::uint8_t count) {
-  if (header.generation == 1 ? header.locked : count == 255) return {};
-  const std::uint64_t index = (number(stop) + 1) % header.size;
-  return std::format(
-      "the damage begins at offset {} of the ring (byte {} of the file), where a length runs past "
-      "the tail",
-      index, header.length + index);
 }
 
 }  // namespace ringside::haproxy

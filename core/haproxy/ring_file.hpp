@@ -3,6 +3,7 @@
 /// It is only ever read, and by pread, as a mapped file that shrinks would kill the process.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <ringside/ring/records.hpp>
 #include <string>
@@ -15,12 +16,19 @@ struct Header {
   std::uint64_t size = 0;
   std::uint64_t head = 0;
   std::uint64_t used = 0;
-  bool locked = false;  ///< A thread was in the middle of something.
+  std::uint64_t present = 0;  ///< Of the area: less than `size` if the file was cut short.
+  bool locked = false;        ///< A thread was in the middle of something.
 
   [[nodiscard]] std::string layout() const;
   /// How far an index lies after the head.
   [[nodiscard]] std::uint64_t distance_to(std::uint64_t index) const {
     return (index % size + size - head) % size;
+  }
+  [[nodiscard]] bool is_cut_short() const { return present < size; }
+  /// How many bytes from `from` on are in the file, up to `most`.
+  [[nodiscard]] std::uint64_t present_from(Offset from, std::uint64_t most) const {
+    const std::uint64_t index = number(from) % size;
+    return is_cut_short() ? std::min(most, present - std::min(present, index)) : most;
   }
   bool operator==(const Header&) const = default;
 };
@@ -38,6 +46,7 @@ class RingFile {
 
   [[nodiscard]] Header header() const;
   /// Copies `count` bytes, oldest first. An offset's place in the area is that modulo its size.
+  /// Those that the file has lost are left as they were.
   void read(const Header& header, Offset from, std::uint64_t count,
             const CircularBytes& into) const;
   /// Whether the path now leads to another file.
@@ -50,18 +59,5 @@ class RingFile {
   std::string path_;
   int descriptor_;
 };
-
-/// Gives `visit` each whole record from the RC at `at` to that at `last`, and returns the RC where
-/// it stopped. In generation 2 a count of 255 means that what follows is still being written.
-template <class Visit>
-Offset walk_records(const Header& header, const CircularBytes& bytes, Offset at, Offset last,
-                    Visit visit) {
-  const auto is_whole = [&] { return header.generation == 1 || bytes[at] != 255; };
-  visit_records(bytes, at, last, is_whole, visit);
-  return at;
-}
-
-/// For a walk that stopped at this count, short of the tail: why, unless a write was in progress.
-[[nodiscard]] std::string damage_at(const Header& header, Offset stop, std::uint8_t count);
 
 }  // namespace ringside::haproxy

@@ -1,5 +1,6 @@
 #include "haproxy/snapshot.hpp"
 
+#include <cstdlib>
 #include <filesystem>
 #include <format>
 
@@ -18,30 +19,56 @@ constexpr std::size_t most_barriers = 256;
 
 }  // namespace
 
-Snapshot::Snapshot(const RingFile& file, const Snapshot* earlier)
+Snapshot::Snapshot(const RingFile& file, const Snapshot* earlier,
+                   std::chrono::milliseconds patience)
     : path_(file.path()),
       header_(file.header()),
-      storage_(std::make_unique_for_overwrite<std::uint8_t[]>(header_.size)),
-      bytes_({storage_.get(), header_.size}) {
+      // Zeroed, so that what a file has lost is drawn as nothing. Untouched pages cost no memory.
+      storage_(static_cast<std::uint8_t*>(std::calloc(header_.size, 1)), &std::free),
+      bytes_({storage_.get(), storage_ ? header_.size : 0}) {
+  if (!storage_) throw scenario::BadInput(path_, "there is not enough memory for so large a ring");
   copy_from(file);
   if (earlier != nullptr) number_after(*earlier);
   end_ = first_;
-  const auto note_readers = [this](Offset at) {
-    if (bytes_[at] == 0 || barriers_.size() == most_barriers ||
-        (header_.generation == 2 && bytes_[at] == 255))
-      return;
-    if (barriers_.empty()) first_held_ = end_;
-    barriers_.push_back({number(at), bytes_[at], {}});
-    readers_ += bytes_[at];
-  };
-  const Offset last = tail_;
-  tail_ = walk_records(header_, bytes_, head_, last, [&](const Record& record) {
+  index_records(Salvager(file, patience));
+}
+
+void Snapshot::index_records(Salvager salvager) {
+  using Kind = Salvager::Ruling::Kind;
+  const auto add = [this](const Record& record) {
     note_readers(record.at);
     index_.add(record.at, end_++, head_);
-  });
-  note_readers(tail_);
-  if (tail_ != last) damage_ = damage_at(header_, tail_, bytes_[tail_]);
-  in_mid_write_ = tail_ != last && damage_.empty();
+  };
+  Damage damage;
+  damage.add(fault_of_length(header_));
+  Offset at = head_;
+  for (Offset vouched = at; at < tail_;) {
+    const std::uint64_t count = header_.present_from(at, tail_ - at + 1);
+    if (count > 0) at = walk_plain_records(bytes_, at, at + (count - 1), vouched, add);
+    if (at == tail_) break;
+    const Salvager::Ruling ruling = salvager.rule_on(header_, at, tail_);
+    damage.add(ruling.fault);
+    if (ruling.kind == Kind::skip) {
+      index_.add_gap(at, ruling.next);
+      at = ruling.next;
+    } else if (ruling.kind == Kind::sound && ruling.next > vouched) {
+      vouched = ruling.next;
+    } else {
+      in_mid_write_ = ruling.kind != Kind::stop;  // The file is no longer as it was copied.
+      tail_ = at;
+    }
+  }
+  if (header_.present_from(tail_, 1) > 0) note_readers(tail_);
+  damage_ = damage.text();
+}
+
+void Snapshot::note_readers(Offset at) {
+  const std::uint8_t count = bytes_[at];
+  const bool is_mark = header_.generation == 2 && count == 255;
+  if (count == 0 || is_mark || barriers_.size() == most_barriers) return;
+  if (barriers_.empty()) first_held_ = end_;
+  barriers_.push_back({number(at), count, {}});
+  readers_ += count;
 }
 
 /// Records that were evicted during the copy may be torn, so it begins at the head as it is after.
@@ -74,8 +101,12 @@ void Snapshot::number_after(const Snapshot& earlier) {
   tail_ = head + (tail_ - head_);
   head_ = head;
   if (head == earlier.tail_) return;
+  if (head == earlier.head_ && earlier.index_.past_gaps(head) != head) {
+    first_ = earlier.first_;
+    return;
+  }
   missed_some_ = true;
-  if (head > earlier.tail_) return;
+  if (head > earlier.tail_ || earlier.first_ == earlier.end_) return;
   const std::uint64_t number = earlier.message_at(head);
   const Record before = earlier.message(number);
   const auto now = record_at(bytes_, head, tail_);
@@ -86,7 +117,7 @@ void Snapshot::number_after(const Snapshot& earlier) {
 Record Snapshot::message(std::uint64_t number) const {
   auto [at, found] = index_.before_message(number);
   for (;; ++found) {
-    const Record record = record_at(bytes_, at, tail_).value_or(Record{tail_, tail_, {}});
+    const Record record = record_from(at).value_or(Record{tail_, tail_, {}});
     if (found >= number) return record;
     at = record.next;
   }
@@ -94,9 +125,9 @@ Record Snapshot::message(std::uint64_t number) const {
 
 std::uint64_t Snapshot::message_at(Offset offset) const {
   auto [at, number] = index_.before_offset(offset);
-  for (auto record = record_at(bytes_, at, tail_);
-       record && record->next <= offset && number + 1 < end_; ++number) {
-    record = record_at(bytes_, record->next, tail_);
+  for (auto record = record_from(at); record && record->next <= offset && number + 1 < end_;
+       ++number) {
+    record = record_from(record->next);
   }
   return number;
 }
@@ -106,7 +137,7 @@ std::optional<std::uint64_t> Snapshot::find(std::string_view text, std::uint64_t
   std::uint64_t number = from >= first_ && from < end_ ? from : first_;
   Offset at = message(number).at;
   for (std::uint64_t tried = 0; tried < end_ - first_; ++tried) {
-    const auto record = record_at(bytes_, at, tail_);
+    const auto record = record_from(at);
     if (!record) break;
     const auto [piece, wrapped] = record->payload;
     const std::string_view whole(reinterpret_cast<const char*>(piece.data()), piece.size());

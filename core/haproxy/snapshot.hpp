@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "haproxy/ring_file.hpp"
+#include "haproxy/salvage.hpp"
 #include "scenario/ring/record_index.hpp"
 #include "scenario/scenario.hpp"
 
@@ -14,8 +14,10 @@ namespace ringside::haproxy {
 /// A ring file's contents at one moment, to look at any part of.
 class Snapshot {
  public:
-  /// Messages that `earlier` also had keep their numbers. Throws BadInput.
-  explicit Snapshot(const RingFile& file, const Snapshot* earlier = nullptr);
+  /// Messages that `earlier` also had keep their numbers. It waits `patience` to tell a message
+  /// that is being written from one that never will be. Throws BadInput.
+  explicit Snapshot(const RingFile& file, const Snapshot* earlier = nullptr,
+                    std::chrono::milliseconds patience = std::chrono::milliseconds(100));
 
   [[nodiscard]] const Header& header() const { return header_; }
   /// Messages are numbered from first() up to but not including end().
@@ -41,11 +43,16 @@ class Snapshot {
 
  private:
   void copy_from(const RingFile& file);
+  void index_records(Salvager salvager);
+  void note_readers(Offset at);
+  [[nodiscard]] std::optional<Record> record_from(Offset at) const {
+    return record_at(bytes_, index_.past_gaps(at), tail_);
+  }
   void number_after(const Snapshot& earlier);
 
   std::string path_;
   Header header_;
-  std::unique_ptr<std::uint8_t[]> storage_;
+  std::unique_ptr<std::uint8_t, void (*)(void*)> storage_;
   CircularBytes bytes_;
   Offset head_{};
   Offset tail_{};

@@ -2,8 +2,6 @@
 
 #include <bit>
 
-#include "scenario/bad_input.hpp"
-
 namespace ringside::haproxy {
 
 namespace {
@@ -15,19 +13,23 @@ constexpr std::size_t landmark_bytes = 256;
 
 }  // namespace
 
-Stream::Stream(const std::string& path)
-    : file_(std::make_unique<RingFile>(path)), header_(file_->header()), buffer_(usual_piece) {
+Stream::Stream(const std::string& path, std::chrono::milliseconds patience)
+    : file_(std::make_unique<RingFile>(path)),
+      header_(file_->header()),
+      buffer_(usual_piece),
+      patience_(patience) {
   begin_at_head();
 }
 
 void Stream::begin_at_head() {
-  cursor_ = Offset{header_.head};
+  vouched_ = cursor_ = Offset{header_.head};
   landmarks_.clear();
 }
 
 /// Since `header_` was read.
 bool Stream::was_lapped(const Header& now) const {
   if (now.size != header_.size) return true;
+  if (now.is_cut_short() && now.head == header_.head) return false;
   const std::uint64_t kept_before_us = now.distance_to(number(cursor_));
   bool any_kept = false;
   for (const Landmark& landmark : landmarks_) {
@@ -57,61 +59,74 @@ void Stream::remember(const Record& record) {
   if (landmarks_.size() > most_landmarks) landmarks_.erase(landmarks_.begin());
 }
 
-void Stream::drain(const Sink& sink) {
-  const auto keeps_up = [&] {
-    const Header now = file_->header();
-    const bool lapped = was_lapped(now);
-    header_ = now;
-    if (lapped) begin_at_head();
-    if (lapped && std::exchange(has_given_, false)) sink.missed();
-    return !lapped;
-  };
-  keeps_up();
-  damage_.clear();
-  // No more than was there at the start, so that a busy writer cannot keep us for ever.
-  for (std::uint64_t left = header_.used; left > 0;) {
-    const Header seen = header_;
-    const std::uint64_t waiting =
-        seen.used - std::min(seen.used, seen.distance_to(number(cursor_)));
-    if (waiting == 0) return;
-    const CircularBytes bytes(buffer_);
-    const std::uint64_t count = std::min<std::uint64_t>(waiting, bytes.capacity());
-    file_->read(seen, cursor_, count, bytes);
-    if (!keeps_up()) continue;
+bool Stream::keeps_up(const Sink& sink) {
+  const Header now = file_->header();
+  const bool lapped = was_lapped(now);
+  header_ = now;
+  if (lapped) begin_at_head();
+  if (lapped && std::exchange(has_given_, false)) sink.missed();
+  return !lapped;
+}
 
+/// The bytes from the cursor to the tail, with the counts at both.
+std::uint64_t Stream::waiting() const {
+  return header_.used - std::min(header_.used, header_.distance_to(number(cursor_)));
+}
+
+void Stream::drain(const Sink& sink) {
+  keeps_up(sink);
+  if (std::exchange(has_told_of_length_, header_.is_cut_short()) < header_.is_cut_short())
+    sink.damaged(fault_of_length(header_));
+  if (stopped_in_ == header_) return;
+  stopped_in_.reset();
+  Salvager salvager(*file_, patience_);
+  // No more than was there at the start, so that a busy writer cannot keep us for ever.
+  for (std::uint64_t left = header_.used; left > 0 && waiting() > 0;) {
+    const Header seen = header_;
     const Offset from = cursor_;
-    records_.clear();
-    cursor_ = walk_records(seen, bytes, from, from + (count - 1),
-                           [this](const Record& record) { records_.push_back(record); });
-    for (const Record& record : records_) sink.message(record, bytes[record.at]);
-    for (const Record& record : std::span(records_).last(std::min(records_.size(), most_landmarks)))
-      remember(record);
-    has_given_ = true;
-    readers_at_end_ = bytes[cursor_];
+    const std::uint64_t all = waiting();
+    const auto count = seen.present_from(from, std::min<std::uint64_t>(all, buffer_.size()));
+    file_->read(seen, from, count, CircularBytes(buffer_));
+    if (!keeps_up(sink)) continue;
+    if (count > 0) give_plain_records(seen, count, sink);
+    if (cursor_ - from + 1 == all) return;
+    if (cursor_ == from && !get_past_doubt(salvager, sink)) return;
     left -= std::min(left, cursor_ - from);
-    if (count == waiting || (seen.generation == 2 && readers_at_end_ == 255)) {
-      if (cursor_ - from + 1 < waiting && seen == header_)
-        damage_ = damage_at(seen, cursor_, readers_at_end_);
-      return;
-    }
-    if (cursor_ == from) buffer_.resize(buffer_.size() * 2);  // for one large message
   }
 }
 
-bool Stream::follow(const Sink& sink) {
-  std::optional<Stream> successor;
-  try {
-    if (file_->was_replaced()) successor.emplace(file_->path());
-  } catch (const scenario::BadInput&) {  // NOLINT(bugprone-empty-catch): it is being set up.
+void Stream::give_plain_records(const Header& seen, std::uint64_t count, const Sink& sink) {
+  const CircularBytes bytes(buffer_);
+  records_.clear();
+  cursor_ = walk_plain_records(bytes, cursor_, cursor_ + (count - 1), vouched_,
+                               [this](const Record& record) { records_.push_back(record); });
+  std::uint64_t place = records_.empty() ? 0 : number(records_.front().at) % seen.size;
+  for (const Record& record : records_) {
+    sink.message(record, bytes[record.at], place);
+    if ((place += record.next - record.at) >= seen.size) place -= seen.size;
   }
-  try {
-    drain(sink);
-  } catch (const scenario::BadInput&) {  // NOLINT(bugprone-empty-catch): it may be reused.
+  for (const Record& record : std::span(records_).last(std::min(records_.size(), most_landmarks)))
+    remember(record);
+  has_given_ = true;
+  readers_at_end_ = bytes[cursor_];
+}
+
+/// For a record that is large, or not plainly sound. Returns whether to go on.
+bool Stream::get_past_doubt(Salvager& salvager, const Sink& sink) {
+  using Kind = Salvager::Ruling::Kind;
+  if (waiting() <= 1) return false;
+  const Header seen = header_;
+  const Salvager::Ruling ruling = salvager.rule_on(seen, cursor_, cursor_ + (waiting() - 1));
+  if (!keeps_up(sink) || ruling.kind == Kind::changed) return true;
+  if (ruling.kind == Kind::sound) {
+    vouched_ = ruling.next;
+    buffer_.resize(std::max(buffer_.size(), std::bit_ceil(ruling.next - cursor_ + 1)));
+    return true;
   }
-  // A mere check of the configuration leaves an empty file, while the old one is still written.
-  if (!successor || successor->header_.used == 1) return false;
-  *this = std::move(*successor);
-  return true;
+  sink.damaged(ruling.fault);
+  cursor_ = ruling.next;
+  if (ruling.kind == Kind::stop) stopped_in_ = seen;
+  return ruling.kind == Kind::skip;
 }
 
 }  // namespace ringside::haproxy

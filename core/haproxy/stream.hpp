@@ -1,12 +1,13 @@
 #pragma once
 
+#include <chrono>
 #include <functional>
 #include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
-#include "haproxy/ring_file.hpp"
+#include "haproxy/salvage.hpp"
 
 namespace ringside::haproxy {
 
@@ -18,26 +19,23 @@ namespace ringside::haproxy {
 class Stream {
  public:
   struct Sink {
-    /// With the reader count before it. The record's offsets are places in the area, once taken
-    /// modulo its size.
-    std::function<void(const Record&, std::uint8_t readers)> message;
+    /// With the reader count before it, and that count's place in the area.
+    std::function<void(const Record&, std::uint8_t readers, std::uint64_t place)> message;
     std::function<void()> missed;
+    /// Something that cannot be trusted is left out here.
+    std::function<void(const std::string& fault)> damaged;
   };
 
-  /// Throws BadInput, as drain() may.
-  explicit Stream(const std::string& path);
+  /// It waits `patience` for a message that is being written. Throws BadInput, as drain() may.
+  Stream(const std::string& path, std::chrono::milliseconds patience);
 
   /// Gives what the file holds now that has not been given yet.
   void drain(const Sink& sink);
-  /// The same, and then moves to the file that has taken this one's name, if that has messages.
-  /// Returns whether it did. A file that is for the moment no ring gives nothing.
-  bool follow(const Sink& sink);
 
   [[nodiscard]] const Header& header() const { return header_; }
   /// The count at which the last drain stopped.
   [[nodiscard]] std::uint8_t readers_at_end() const { return readers_at_end_; }
-  /// Empty unless the last drain stopped at damage.
-  [[nodiscard]] const std::string& damage() const { return damage_; }
+  [[nodiscard]] const RingFile& file() const { return *file_; }
 
  private:
   struct Landmark {
@@ -48,6 +46,10 @@ class Stream {
   [[nodiscard]] bool was_lapped(const Header& now) const;
   void begin_at_head();
   void remember(const Record& record);
+  bool keeps_up(const Sink& sink);
+  [[nodiscard]] std::uint64_t waiting() const;
+  void give_plain_records(const Header& seen, std::uint64_t count, const Sink& sink);
+  bool get_past_doubt(Salvager& salvager, const Sink& sink);
 
   std::unique_ptr<RingFile> file_;
   Header header_;
@@ -57,7 +59,10 @@ class Stream {
   std::vector<std::uint8_t> buffer_;
   std::vector<Record> records_;
   std::uint8_t readers_at_end_ = 0;
-  std::string damage_;
+  std::chrono::milliseconds patience_;
+  Offset vouched_{};
+  std::optional<Header> stopped_in_;  // until it changes, there is nothing to look at again
+  bool has_told_of_length_ = false;
 };
 
 }  // namespace ringside::haproxy

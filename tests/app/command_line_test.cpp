@@ -84,8 +84,8 @@ class CommandLineTest : public QObject, Folder {
             .json.array();
     QCOMPARE(rows.size(), 4);
     QCOMPARE(rows[3].toObject()["scheme"], 3);
-    QVERIFY(Ran("measure ring --sweep readers=1 --seconds 0.02 --csv")
-                .out.startsWith("readers,throughput,"));
+    const QByteArray csv = Ran("measure ring --sweep readers=1 --seconds 0.02 --csv").out;
+    QVERIFY(csv.startsWith("readers,throughput,") && csv.count("\r\n") == 2);
   }
 
   void a_run_is_exported_as_a_film_a_handout_and_a_trace() {
@@ -121,11 +121,55 @@ class CommandLineTest : public QObject, Folder {
     const Ran damaged("dump " + file("b.ring", ring.bytes()));
     QCOMPARE(damaged.status, 1);
     QCOMPARE(damaged.out.size(), 6);
-    QCOMPARE(Ran("dump " + file("c.ring", ring.bytes().left(4000))).status, 2);
+    const Ran cut("dump " + file("c.ring", ring.bytes().left(79)));
+    QCOMPARE(cut.status, 2);
+    ring[Offset{9}] = 4;
+    const Ran shortened("dump " + file("d.ring", ring.bytes().left(4000)));
+    QVERIFY(shortened.status == 1 && shortened.out.endsWith("last\n"));
+    QVERIFY(shortened.err.contains("cut short"));
+  }
+
+  void following_ends_when_its_reader_does() {
+    RingMaker ring(192);
+    ring.write("only");
+    const Ran ran("dump --follow " + file("quiet.ring", ring.bytes()) + " | head -1");
+    QVERIFY(ran.status == 2 && ran.out == "only\n");
+  }
+
+  void run_finishes_scripts_or_says_that_it_did_not() {
+    const QString path = file("mixed.toml",
+                              "structure = 'counter'\n[[thread]]\nrole = 'adder'\ndelay_ms = 5\n"
+                              "[[thread]]\nname = 'a'\ndelay_ms = 1100\nscript = 'add; add; add'");
+    const Ran whole("run --json " + path);
+    QVERIFY(whole.status == 0 && whole.json["threads"][1]["operations"] == 3);
+    QVERIFY(whole.json["seconds"].toDouble() >= 2.2);
+    const Ran cut("run --json --seconds 0.1 " + path);
+    QVERIFY(cut.status == 3 && cut.json["cut_short"][0] == "a");
+  }
+
+  void the_step_limit_is_named() {
+    const QString script = "[[thread]]\nscript = '" + QString("add;").repeated(10'000) + "'\n";
+    const QString counter = "structure = 'counter'\n";
+    QString steps;
+    for (int i = 0; i < 200'000; ++i) steps += QString("'thread %1',").arg(1 + i / 40'000);
+    const QString rest = "[params]\nmethod = 'locked'\n" + script.repeated(6);
+    const Ran ran("replay " +
+                  file("long.toml", (counter + "schedule = [" + steps + "]\n" + rest).toUtf8()));
+    QVERIFY(ran.status == 3 && ran.out.contains("at most 200,000 steps"));
+    const Ran search("explore " + file("end.toml",
+                                       "structure = 'window'\nparams.common_size = 200001\n"
+                                       "thread = [{script = 'end'}]"));
+    QVERIFY(search.status == 3 && search.out.contains("at most 200,000 steps"));
+  }
+
+  void a_counter_that_loses_updates_is_never_the_best() {
+    const Ran ran("measure counter --sweep method=plain,cas --set adders=1 --seconds 0.02");
+    QVERIFY(ran.out.contains("method=cas reached") && ran.out.contains("does not compete"));
   }
 
   void vector_pictures_keep_text_as_text() {
-    const QString scenario = file("odd.toml", "structure = 'notify'\ntitle = '<a & b>'");
+    const QString scenario = file(
+        "odd.toml", "structure = 'notify'\ntitle = '<a & b>'\ndescription = \"\\u0007\\uFFFF\"");
     QCOMPARE(Ran("render " + scenario + " --out " + folder_.filePath("a.SVG")).status, 0);
     QXmlStreamReader svg(contents(folder_.filePath("a.SVG")));
     QStringList texts;

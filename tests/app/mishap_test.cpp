@@ -3,6 +3,7 @@
 #include <QJsonArray>
 #include <QJsonObject>
 #include <csignal>
+#include <filesystem>
 
 #include "tests/app/ran.hpp"
 #include "tests/support/test.hpp"
@@ -34,6 +35,38 @@ class MishapTest : public QObject, Folder {
     QCOMPARE(contents(saved), "old");
     QCOMPARE(QDir(folder_.path()).entryList({"old*"}).size(), 1);
     QVERIFY(refuses(Ran("list >/dev/full"), "No space left"));
+  }
+
+  void a_pipe_is_written_into_and_a_link_is_kept() {
+    const QString in_folder = "cd " + folder_.path();
+    const Ran piped("explore ring-no-dirty --save pipe >/dev/null",
+                    in_folder + "; mkfifo pipe; cat pipe >&2 &");
+    QVERIFY(piped.status == 1 && piped.err.contains("schedule = ["));
+    QVERIFY(std::filesystem::is_fifo(folder_.filePath("pipe").toStdString()));
+    QCOMPARE(Ran("explore ring-no-dirty --save link", in_folder + "; ln -s target link").status, 1);
+    QVERIFY(contents(folder_.filePath("target")).contains("schedule = ["));
+  }
+
+  void a_path_need_not_be_utf_8() {
+    const QString before = "cd " + folder_.path() + "; name=$'caf\\351'; mkdir -p $name";
+    const QString scenario =
+        "printf 'structure=\"counter\"\\nparams.method=\"plain\"' > $name/$name";
+    QCOMPARE(Ran("explore $name/$name --save $name/run", before + "; " + scenario).status, 1);
+    QCOMPARE(Ran("replay $name/run", before).status, 1);
+    QCOMPARE(Ran("list", before + "; rm -r $name").status, 0);
+  }
+
+  void saving_over_the_scenario_loses_nothing_and_saving_nothing_is_told_of() {
+    const QByteArray mine = "# My notes\nstructure = 'counter'\nparams.method = 'plain'";
+    const QString path = file("mine.toml", mine);
+    QVERIFY(refuses(Ran("explore " + path + " --save " + path), "would not keep its comments"));
+    QVERIFY(Ran("explore counter --save " + path).err.contains("nothing was saved"));
+    QCOMPARE(contents(path), mine);
+  }
+
+  void an_ignored_ctrl_c_stays_ignored() {
+    const Ran ran("run ring --seconds 1", "trap '' INT", interrupt);
+    QVERIFY(ran.status == 0 && ran.err.isEmpty());
   }
 
   void a_closed_pipe_is_told_of_and_the_run_is_still_saved() {
@@ -74,6 +107,9 @@ class MishapTest : public QObject, Folder {
     QTest::newRow("8 MiB") << ring + QByteArray(9 << 20, '\n');
     QTest::newRow("nested") << ring + "setup = " + QByteArray(1 << 20, '[');
     QTest::newRow("1000 dots") << ring + QByteArray("a.").repeated(1 << 20) + "a = 1";
+    QTest::newRow("dots outside quotes")
+        << ring + (QByteArray("a.").repeated(999) + "a = [\n{").repeated(127) +
+               QByteArray("}]").repeated(127);
     QTest::newRow("512") << ring + thread.repeated(100'000);
     QTest::newRow("64") << ring + thread.repeated(65);
     QTest::newRow("10000") << ring + "setup = [" + QByteArray("'read',").repeated(1'000'000) + "]";

@@ -2,6 +2,7 @@
 #include <QTemporaryDir>
 #include <QUdpSocket>
 #include <random>
+#include <thread>
 
 #include "tests/haproxy/read_all.hpp"
 #include "tests/haproxy/ring_maker.hpp"
@@ -21,6 +22,16 @@ class RingFileTest : public QObject {
   }
   std::string any_message(int number) {
     return std::to_string(number) + std::string(random_() % 400, static_cast<char>(random_()));
+  }
+  /// Lines such as a log has, enough to wrap.
+  RingMaker ring_of_text(std::uint64_t layout) {
+    RingMaker ring(layout);
+    for (std::uint64_t lines = 70 + random_() % 60; lines > 0; --lines) {
+      std::string line(20 + random_() % (lines % 16 == 0 ? 300 : 80), ' ');
+      for (char& letter : line) letter = static_cast<char>(' ' + random_() % 95);
+      ring.write(line);
+    }
+    return ring;
   }
 
  private Q_SLOTS:
@@ -42,23 +53,114 @@ class RingFileTest : public QObject {
     QVERIFY(Collector(saved(ring)).messages == ring.kept);
   }
 
-  void a_write_in_progress_is_left_out_and_damage_is_located() {
+  void after_a_crash_all_but_the_unfinished_message_is_given() {
+    for (int round = 0; round < 300; ++round) {
+      RingMaker ring = ring_of_text(round % 2 == 0 ? 192 : 32);
+      const std::size_t lost = random_() % ring.kept.size();
+      const Offset mark = ring.count_before(lost);
+      ring[mark] = 255;
+      // Its writer may not have come as far as the length.
+      if (round % 3 == 0) ring[mark + 1] = static_cast<std::uint8_t>('a' + random_() % 26);
+      ring.kept.erase(ring.kept.begin() + static_cast<std::ptrdiff_t>(lost));
+      const Collector found(saved(ring));
+      QVERIFY(found.messages == ring.kept && readers_agree_on(saved(ring)));
+      QVERIFY(found.damage.text().starts_with("a message is missing"));
+    }
+    RingMaker old = ring_of_text(72);
+    old.locked = true;
+    old.tail = Offset{number(old.tail) - 3};
+    old.kept.pop_back();
+    const Collector found(saved(old));
+    QVERIFY(found.messages == old.kept && found.damage.text().contains("never finished"));
+  }
+
+  void a_message_that_is_finished_in_time_is_no_damage() {
+    RingMaker ring = ring_of_text(192);
+    const QByteArray whole = ring.bytes();
+    ring[ring.count_before(ring.kept.size() - 1)] = 255;
+    haproxy::Stream stream(saved(ring), std::chrono::minutes(1));
+    std::size_t given = 0;
+    std::jthread writer;
+    const auto count = [&](auto&&...) {
+      if (++given != ring.kept.size() - 1) return;
+      writer = std::jthread([&] { RingMaker::save(folder_.filePath("a.ring"), whole); });
+    };
+    stream.drain({count, [] { QFAIL("lapped"); }, [](auto) { QFAIL("damaged"); }});
+    QCOMPARE(given, ring.kept.size());
+  }
+
+  void a_stale_head_gives_only_true_messages_and_is_told_of() {
+    for (const std::uint64_t layout : layouts) {
+      const RingMaker ring = ring_of_text(layout);
+      for (std::size_t first = 1; first < 6; ++first) {
+        const std::deque later(ring.kept.begin() + static_cast<std::ptrdiff_t>(first),
+                               ring.kept.end());
+        for (Offset at = ring.count_before(first - 1) + 1; at < ring.count_before(first);
+             at = at + 1) {
+          RingMaker stale = ring;
+          stale.head = at;
+          const Collector found(saved(stale));
+          QVERIFY(found.messages == later && !found.damage.text().empty());
+        }
+      }
+    }
+  }
+
+  void a_crowd_of_readers_is_no_damage() {
+    for (int readers = 1; readers <= 255; ++readers) {
+      RingMaker ring = ring_of_text(readers % 2 == 1 ? 72 : 192);
+      ring[ring.count_before(random_() % (ring.kept.size() + 1))] =
+          static_cast<std::uint8_t>(readers);
+      const Collector found(saved(ring));
+      QVERIFY(found.messages == ring.kept && readers_agree_on(saved(ring)));
+      QCOMPARE(found.damage.text(), "");
+    }
+  }
+
+  void a_damaged_length_costs_one_message_and_is_located() {
     for (const std::uint64_t layout : layouts) {
       RingMaker ring(layout);
-      ring.write("whole");
-      ring.write("half");
-      RingMaker damaged = ring;
-      damaged[Offset{8}] = 200;
-      const Collector found(saved(damaged));
-      QCOMPARE(found.messages.size(), 1U);
-      QVERIFY(found.stream.damage().starts_with("the damage begins at offset 8 "));
-
-      ring.locked = true;
-      ring.is_old() ? void(ring.tail = Offset{10}) : void(ring[Offset{7}] = 255);
-      const Collector caught(saved(ring));
-      QCOMPARE(caught.messages.size(), 1U);
-      QCOMPARE(caught.stream.damage(), "");
+      for (const char* text : {"whole", "half", "after"}) ring.write(text);
+      ring[Offset{8}] = 200;
+      const Collector found(saved(ring));
+      QVERIFY((found.messages == std::deque<std::string>{"whole", "after"}));
+      QVERIFY(found.damage.text().starts_with("a length runs past the tail at offset 7 "));
     }
+  }
+
+  void a_file_cut_short_gives_every_message_that_is_whole_in_it() {
+    for (int round = 0; round < 400; ++round) {
+      const RingMaker ring = ring_of_text(layouts.at(random_() % layouts.size()));
+      const std::uint64_t length = 192 + random_() % (4096 - 192);
+      std::deque<std::string> whole;
+      for (std::size_t i = 0; i < ring.kept.size(); ++i) {
+        const std::uint64_t place = number(ring.count_before(i)) % ring.area.size();
+        if (ring.header + place + record_size(ring.kept[i].size()) < length)
+          whole.push_back(ring.kept[i]);
+      }
+      const std::string path = RingMaker::save(folder_.filePath("a.ring"),
+                                               ring.bytes().left(static_cast<qsizetype>(length)));
+      const Collector found(path);
+      QVERIFY2(found.messages == whole, qPrintable(QString::number(round)));
+      QVERIFY(found.damage.text().starts_with("the file was cut short") && readers_agree_on(path));
+    }
+  }
+
+  void old_files_are_still_followed_after_reloads() {
+    const QString path = folder_.filePath("reloaded.ring");
+    std::array rings{RingMaker(192), RingMaker(192), RingMaker(192)};
+    Collector found(RingMaker::save(path, rings[0].bytes()));
+    for (const int life : {1, 2}) {
+      QVERIFY(QFile::rename(path, path + QString::number(life - 1)));
+      RingMaker::save(path, rings[0].bytes());
+      QVERIFY(found.follow());
+    }
+    for (const int life : {2, 0, 1, 2}) {
+      rings.at(life).write(std::to_string(life));
+      RingMaker::save(life == 2 ? path : path + QString::number(life), rings.at(life).bytes());
+      QVERIFY(!found.follow());
+    }
+    QVERIFY((found.messages == std::deque<std::string>{"2", "0", "1", "2"}));
   }
 
   void following_gives_each_message_once_and_tells_of_a_lap() {
@@ -72,7 +174,7 @@ class RingFileTest : public QObject {
         for (std::string& text : written) ring.write(text = any_message(++number));
         const haproxy::RingFile file(saved(ring));
         follower.messages.clear();
-        follower.stream.follow(follower.sink);
+        follower.follow();
         QVERIFY(follower.messages == (laps ? ring.kept : written));
         QCOMPARE(follower.misses, (round + 1) / 10);
         const std::uint64_t end = snapshot->end();
@@ -92,13 +194,16 @@ class RingFileTest : public QObject {
              "messages: whatever does not fit in the 3894 bytes that are free is dropped.");
   }
 
-  void a_file_that_shrinks_is_refused_and_not_fatal() {
+  void a_file_that_shrinks_is_told_of_once() {
     RingMaker ring(192, 8192);
     ring.write("a");
     Collector follower(saved(ring));
-    RingMaker::save(folder_.filePath("a.ring"), ring.bytes().left(5000));
-    QVERIFY_THROWS_EXCEPTION(scenario::BadInput, follower.stream.drain(follower.sink));
-    QVERIFY(!follower.stream.follow(follower.sink));
+    for (const int length : {5000, 5000, 100}) {
+      RingMaker::save(folder_.filePath("a.ring"), ring.bytes().left(length));
+      follower.follow();
+    }
+    QCOMPARE(follower.damage.text(), "the file was cut short: it has 5000 of its 8192 bytes");
+    QCOMPARE(follower.messages.size(), 1U);
   }
 
   void mutated_files_are_read_alike_both_ways_or_refused() {
@@ -134,7 +239,7 @@ class RingFileTest : public QObject {
     QProcess haproxy;
     const auto arrives = [&](const QByteArray& text) {
       return eventually([&] {
-        if (follower) follower->stream.follow(follower->sink);
+        if (follower) follower->follow();
         return follower && !follower->messages.empty() &&
                follower->messages.back() == text.toStdString();
       });
@@ -153,7 +258,7 @@ class RingFileTest : public QObject {
         return QFile::exists(path + ".bak") == (life == 1) && file.open(QIODevice::ReadOnly) &&
                file.readAll().contains("hello");
       }));
-      if (!follower) follower.emplace(path.toStdString());
+      if (!follower) follower.emplace(path.toStdString(), std::chrono::minutes(1));
       for (int i = 0; i < 600; ++i) {
         sent.push_back("message " + std::to_string(sent.size()) + std::string(random_() % 90, '.'));
         send(sent.back().c_str());

@@ -29,6 +29,12 @@ struct RingMaker {
 
   std::uint8_t& operator[](Offset at) { return CircularBytes(area)[at]; }
 
+  [[nodiscard]] Offset count_before(std::size_t message) const {
+    Offset at = head;
+    for (std::size_t i = 0; i < message; ++i) at = at + record_size(kept[i].size());
+    return at;
+  }
+
   [[nodiscard]] QByteArray bytes() const {
     QByteArray file(static_cast<qsizetype>(header), '\0');
     const auto put = [&](std::uint64_t at, std::uint64_t value) {

@@ -83,7 +83,9 @@ void FileMode::read(const std::string& path, SnapshotPointer last, bool follows,
       const bool restarted = file && file->was_replaced() && RingFile(path).header().used > 1;
       if (!file || restarted) file = std::make_unique<RingFile>(path);
       if (restarted)
-        remark = "A new file has taken the place of the old one, as happens when HAProxy restarts.";
+        remark =
+            "A new file has taken the place of the old one, as happens when HAProxy restarts. "
+            "What the old process still logs goes to the file whose name ends in .bak.";
       if (restarted || !last || last->header().size <= quickly_read_bytes ||
           last->header() != file->header()) {
         last = std::make_shared<Snapshot>(*file, restarted ? nullptr : last.get());
