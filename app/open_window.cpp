@@ -1,5 +1,4 @@
 #include <QApplication>
-#include <QFile>
 #include <QSettings>
 #include <cstdlib>
 
@@ -53,7 +52,7 @@ Exit open_window(const Arguments& arguments) {
 
   QSettings settings(QSettings::IniFormat, QSettings::UserScope, "ringside", "ringside");
   ui::MainWindow window(settings, std::move(given));
-  if (is_other) window.open(QFile::decodeName(arguments.scenario.c_str()));
+  if (is_other) window.open_bytes(arguments.scenario);
   window.show();
   // It closes as it would for a click, and so asks about unsaved work.
   const std::stop_callback on_interruption(interruption(), [&window] {

@@ -27,7 +27,8 @@ void keep_in_order(Scenario& scenario, const Parameter& changed) {
 
 void Document::open(Scenario scenario) {
   scenario_ = std::move(scenario);
-  unsaved_ = has_draft_ = false;
+  unsaved_ = false;
+  draft_.reset();
   Q_EMIT changed(Change::opened);
   Q_EMIT opened();
 }
@@ -56,11 +57,16 @@ void Document::edit(std::string_view key, const std::function<void(Scenario&)>& 
     return;
   edited.schedule.clear();
   scenario_ = std::move(edited);
-  has_draft_ = false;
   const bool goes_on = parameter != nullptr &&
                        parameter->change == Parameter::Change::while_running &&
                        !scenario_.has_scripts();
   Q_EMIT changed(goes_on ? Change::tuned : Change::edited);
+}
+
+void Document::set_draft(Draft draft) {
+  draft_ = std::move(draft);
+  unsaved_ = true;
+  Q_EMIT drafted();
 }
 
 void Document::set_scripts(Scenario edited) {
@@ -68,7 +74,7 @@ void Document::set_scripts(Scenario edited) {
   edited.check();
   scenario_ = std::move(edited);
   unsaved_ = true;
-  has_draft_ = false;
+  draft_.reset();
   Q_EMIT changed(Change::edited);
 }
 

@@ -1,8 +1,10 @@
 #pragma once
 
 #include <QObject>
+#include <QStringList>
 #include <cstdint>
 #include <functional>
+#include <optional>
 
 #include "scenario/scenario.hpp"
 
@@ -20,15 +22,22 @@ class Document final : public QObject {
     tuned,   ///< A live run can go on.
   };
 
+  /// Scripts as they stand in an editor, which may have mistakes.
+  struct Draft {
+    std::vector<scenario::ThreadGroup> threads;  ///< That the editor had lines for.
+    QStringList fields;
+  };
+
   explicit Document(scenario::Scenario scenario) : scenario_(std::move(scenario)) {}
 
   [[nodiscard]] const scenario::Scenario& scenario() const { return scenario_; }
   /// Whether it has scripts that were typed in and not saved.
   [[nodiscard]] bool is_unsaved() const { return unsaved_; }
+  void mark_unsaved() { unsaved_ = true; }
   void mark_saved() { unsaved_ = false; }
-  /// Whether an editor holds text that the scenario does not, until the next change.
-  [[nodiscard]] bool has_draft() const { return has_draft_; }
-  void mark_draft() { has_draft_ = unsaved_ = true; }
+  /// Text that the scenario does not have yet. It outlasts a change of settings.
+  [[nodiscard]] const std::optional<Draft>& draft() const { return draft_; }
+  void set_draft(Draft draft);
 
   void open(scenario::Scenario scenario);
   /// Takes along any parameter that must stay above or below this one.
@@ -44,6 +53,7 @@ class Document final : public QObject {
   void opened();
   /// For the window, which asks about unsaved work first.
   void wants_open(const QString& name);
+  void drafted();
   void refused(const QString& cause);
 
  private:
@@ -51,7 +61,7 @@ class Document final : public QObject {
 
   scenario::Scenario scenario_;
   bool unsaved_ = false;
-  bool has_draft_ = false;
+  std::optional<Draft> draft_;
 };
 
 }  // namespace ringside::ui

@@ -1,3 +1,5 @@
+#include <QAccessible>
+
 #include "tests/haproxy/ring_maker.hpp"
 #include "tests/support/test.hpp"
 #include "tests/ui/desk.hpp"
@@ -35,6 +37,13 @@ class FileModeTest : public QObject {
     QTest::mouseClick(&view, Qt::LeftButton, {},
                       (zoom * geometry.point(geometry.turn_of(2050), geometry.middle())).toPoint());
     QCOMPARE(desk.named<ui::MessageList>("Messages").selected(), 21U);
+    const auto* spoken = QAccessible::queryAccessibleInterface(&desk.named<QWidget>("Messages"));
+    QStringList selected;
+    for (int row = 0; row < spoken->childCount(); ++row) {
+      if (spoken->child(row)->state().selected)
+        selected << spoken->child(row)->text(QAccessible::Name);
+    }
+    QCOMPARE(selected, {"Message 21: message 121" + QString(87, '.')});
 
     for (int i = 0; i < 15; ++i) ring.write(std::string(98, 'n'));
     RingMaker::save(path, ring.bytes());

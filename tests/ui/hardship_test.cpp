@@ -4,10 +4,7 @@
 #include <unistd.h>
 
 #include <QAccessible>
-#include <QMessageBox>
 #include <QScopeGuard>
-#include <QTabWidget>
-#include <QTimer>
 #include <fstream>
 
 #include "tests/support/test.hpp"
@@ -29,21 +26,6 @@ class HardshipTest : public QObject {
     };
     set_stack(std::size_t{1} << 60);
     return qScopeGuard([set_stack] { set_stack(8 << 20); });
-  }
-
-  /// Closes the window, and gives this answer if it asks. Returns whether it did ask.
-  static bool asks_on_closing(Desk& desk, QMessageBox::StandardButton answer) {
-    bool asked = false;
-    QTimer timer;
-    connect(&timer, &QTimer::timeout, [&] {
-      if (auto* box = qobject_cast<QMessageBox*>(QApplication::activeModalWidget())) {
-        asked = true;
-        box->button(answer)->click();
-      }
-    });
-    timer.start(1);
-    desk.window.close();
-    return asked;
   }
 
   static std::int64_t resident_bytes() {
@@ -77,21 +59,55 @@ class HardshipTest : public QObject {
     QVERIFY(desk.until([](const auto& frame) { return frame.counter("written") > 0; }));
   }
 
-  void closing_asks_about_a_script_that_is_half_typed() {
-    Desk desk("ring-lost-wakeup");
-    desk.find<QTabWidget>([](const auto& tabs) { return tabs.tabText(1) == "Scripts"; })
-        .setCurrentIndex(1);
-    QTest::keyClicks(&desk.named<QLineEdit>("Script: writer"), "wri");
-    QVERIFY(asks_on_closing(desk, QMessageBox::Cancel));
-    QVERIFY(desk.window.isVisible());
-    QVERIFY(!desk.window.save(desk.folder.filePath("a.toml")));
-    QVERIFY(desk.window.notice().text().contains("has a mistake"));
+  void every_mode_fits_a_small_screen_with_no_button_cut() {
+    constexpr QSize small(952, 500);  // 1920 by 1080 at 200%, less a window's frame
+    Desk desk("ring");
+    const auto check = [&](const QString& what) {
+      for (int turn = 0; turn < 4; ++turn) {
+        desk.window.resize(small);
+        QCoreApplication::processEvents();
+      }
+      QVERIFY2(desk.window.size() == small,
+               qPrintable(what + " needs " + QTest::toString(desk.window.size())));
+      for (const QPushButton* each : desk.window.findChildren<QPushButton*>()) {
+        QVERIFY2(!each->isVisible() || each->width() >= each->minimumSizeHint().width(),
+                 qPrintable(what + ": " + each->text()));
+      }
+    };
+    for (const QString scenario : {"ring", "window", "notify", "log", "window-no-recheck"}) {
+      desk.window.open(scenario);
+      for (const char* mode : {"Live", "Step", "Explore", "Measure", "Lessons", "File"}) {
+        desk.window.switch_to(mode);
+        check(scenario + " in " + mode);
+      }
+    }
+    for (const std::string& lesson : scenario::built_in_lesson_names()) {
+      desk.window.open(lesson.c_str());
+      check(lesson.c_str());
+    }
+  }
 
-    desk.type("Script: writer", "write 1");
-    QVERIFY(!desk.window.save(desk.folder.filePath("no/such.toml")));
-    QVERIFY(asks_on_closing(desk, QMessageBox::Cancel));
-    QVERIFY(desk.window.save(desk.folder.filePath("a.toml")));
-    QVERIFY(!asks_on_closing(desk, QMessageBox::Cancel));
+  void long_choices_wrap_before_an_audience() {
+    Desk desk("ring");
+    const std::string choice = "'" + QString("a long answer ").repeated(6).toStdString() + "',";
+    desk.window.begin(scenario::parse_lesson("title = '" + std::string(200, 'T') +
+                                                 "'\n[[page]]\ntext = 'x'\nscenario = 'counter'\n"
+                                                 "mode = 'Step'\nanswer = 1\nchoices = [" +
+                                                 choice + choice + choice + choice + "]",
+                                             "own.toml"));
+    desk.press(Qt::Key_F5);
+    QCoreApplication::processEvents();
+    QVERIFY(desk.window.minimumSizeHint().width() <= 1024);
+    const auto& button = desk.find<QPushButton>([](auto& each) { return each.text().size() > 60; });
+    QVERIFY(button.height() >= 3 * button.fontMetrics().height());
+  }
+
+  void letter_keys_work_on_a_russian_layout() {
+    Desk desk("window-no-recheck");
+    constexpr quint32 us_o = 32;
+    QKeyEvent press(QEvent::KeyPress, u'Щ', {}, us_o, 0, 0, "щ");
+    QCoreApplication::sendEvent(desk.window.windowHandle(), &press);
+    QCOMPARE(desk.window.mode().frame()->threads[0].operations, 1U);
   }
 
   void settings_that_are_old_damaged_or_unwritable_do_not_stop_it_data() {

@@ -181,6 +181,8 @@ class LessonsTest : public QObject {
         {page + "scenario = '/etc/passwd'", "own.toml:3: unknown built-in scenario"},
         {page + "scenario = 'ring'\nuntil = ['more droped 2']",
          "own.toml:4: unknown counter 'droped'; did you mean 'dropped'?"},
+        {page + "scenario = 'counter'\nuntil = ['violation lost update']",
+         "own.toml:4: unknown violation 'lost update'; did you mean 'lost-update'?"},
         {page + "scenario = 'ring'\nshow_me = ['step nobody']", "own.toml:4: unknown thread"},
         {page + "scenario = 'ring'\nchoices = ['a', 'b']\nanswer = 3",
          "own.toml:5: answer must be"}};

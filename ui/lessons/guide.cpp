@@ -5,6 +5,7 @@
 
 #include "scenario/sentences.hpp"
 #include "ui/lessons/lesson_list.hpp"
+#include "ui/panels/wrapping_button.hpp"
 #include "ui/text.hpp"
 
 namespace ringside::ui {
@@ -13,7 +14,6 @@ using scenario::Move;
 
 Guide::Guide(Document& document, QSettings& settings, std::function<Mode&()> mode_on_view)
     : Card(" "), document_(document), settings_(settings), mode_(std::move(mode_on_view)) {
-  setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Maximum);
   QPushButton* leave = button("Leave");
   next_->setObjectName("primary");
   next_->setAutoDefault(true);
@@ -45,6 +45,7 @@ void Guide::begin(scenario::Lesson lesson) {
 }
 
 void Guide::end() {
+  if (page() != nullptr) Q_EMIT ending();
   lesson_ = {};
   hide();
   Q_EMIT turned();
@@ -69,7 +70,7 @@ void Guide::turn_to(std::size_t page) {
   say(now.until.empty() ? "" : "Your turn.");
   clear(*choices_);
   for (std::size_t i = 0; i < now.choices.size(); ++i) {
-    QPushButton* choice = button(qt(now.choices[i]).replace("&", "&&"));
+    QPushButton* choice = new WrappingButton(qt(now.choices[i]).replace("&", "&&"));
     connect(choice, &QPushButton::clicked, this, [this, i] { answer(i); });
     choices_->addWidget(choice);
     choice->setAutoDefault(true);

@@ -32,6 +32,8 @@ class Guide final : public Card {
   void wants_mode(const QString& name);
   /// The page, or whether there is one, has changed.
   void turned();
+  /// A lesson is being left.
+  void ending();
 
  private:
   void turn_to(std::size_t page);

@@ -37,6 +37,7 @@ ExploreMode::ExploreMode(Document& document) : Mode("Explore", document) {
   set_content(split(Qt::Horizontal,
                     {{optional(left), 20}, {split(Qt::Vertical, {{top, 60}, {flaw, 40}}), 80}}));
 
+  connect(&document, &Document::drafted, this, [this] { withdraw_verdict(); });
   ticker_.setInterval(100);
   connect(&ticker_, &QTimer::timeout, this, [this] { show_progress(); });
 }
@@ -63,23 +64,37 @@ scenario::Scenario ExploreMode::scenario_to_save() const {
   return failing_run_.value_or(document_.scenario());
 }
 
-void ExploreMode::reload(Document::Change /*change*/) {
+/// A verdict beside other scripts than those that it is about would mislead.
+void ExploreMode::withdraw_verdict() {
   // It stops within a few hundred steps, so this does not keep the window waiting.
   searcher_ = {};
+  ++search_;
+  ticker_.stop();
   banner().dismiss();
   result_.reset();
   failing_run_.reset();
   frame_ = nullptr;
+  view_->set_structure(*document_.scenario().structure);
+  verdict_->setText("No verdict");
+  set_style_property(*verdict_, "verdict", "");
+  detail_->setText(
+      "A script is being edited. The search begins once it is entered with no mistake.");
+  bounds_->clear();
+  steps_->clear();
+  busy_->hide();
+  cancel_->setEnabled(false);
+  open_->setEnabled(false);
+}
+
+void ExploreMode::reload(Document::Change /*change*/) {
+  withdraw_verdict();
+  if (document_.draft()) return;
   executions_ = 0;
   const auto play = std::make_shared<const scenario::Play>(document_.scenario());
-  view_->set_structure(*play->scenario.structure);
   verdict_->setText("Searching");
-  set_style_property(*verdict_, "verdict", "");
   bounds_->setText("Bounds: " + qt(bounds_of(*play)));
-  steps_->clear();
   busy_->show();
   cancel_->setEnabled(true);
-  open_->setEnabled(false);
   clock_.start();
   ticker_.start();
   show_progress();
@@ -132,13 +147,14 @@ void ExploreMode::show_result(const Exploration& found) {
             .arg(effort));
   } else {
     detail_->setText(
-        QString("No violation in %1, but the search was cut short, so this proves nothing.")
-            .arg(effort));
+        QString("No violation in %1, but the search was cut short, so this proves nothing. %2")
+            .arg(effort, found.met_step_limit ? qt(scenario::step_limit_sentence()) : ""));
   }
   const scenario::Flaw* flaw = document_.scenario().flaw;
   if (flaw != nullptr && found.result == Exploration::Result::holds) {
     banner().say(
-        Banner::Kind::plain, "The flaw is on, but with these scripts and settings it does no harm.",
+        Banner::Kind::plain,
+        "The flaw is on, but these scripts and settings do not bring it out. Others may.",
         {{"Open its own scenario", [this, flaw] { Q_EMIT document_.wants_open(qt(flaw->id)); }}});
   }
   show_run(found);

@@ -32,6 +32,7 @@ class ExploreMode final : public Mode {
   void reload(Document::Change change) override;
 
   QWidget* build_verdict();
+  void withdraw_verdict();
   void show_progress();
   void show_result(const scenario::Exploration& found);
   void show_run(const scenario::Exploration& found);

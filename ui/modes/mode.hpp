@@ -27,8 +27,11 @@ class Mode : public QWidget {
   [[nodiscard]] Banner& banner() const { return *banner_; }
 
   void set_active(bool active);
+  /// False if the document has changed since the mode last reloaded.
+  [[nodiscard]] bool is_current() const { return !missed_; }
   /// What "Save" saves.
   [[nodiscard]] virtual scenario::Scenario scenario_to_save() const { return document_.scenario(); }
+  virtual void mark_saved() {}
   /// Null if there is nothing to show yet.
   [[nodiscard]] virtual FramePointer frame() const { return nullptr; }
 
@@ -74,8 +77,7 @@ class Mode : public QWidget {
   QPushButton* add_command(const QString& text, const QString& help, const QKeySequence& key,
                            const std::function<void()>& action);
   [[nodiscard]] bool is_active() const { return active_; }
-  /// False if the document has changed since the mode last reloaded.
-  [[nodiscard]] bool is_current() const { return !missed_; }
+  [[nodiscard]] bool has_missed_an_opening() const { return missed_ == Document::Change::opened; }
 
   Document& document_;
 

@@ -1,6 +1,7 @@
 #include "ui/modes/step_mode.hpp"
 
 #include <QTabWidget>
+#include <ranges>
 #include <ringside/sync/parking.hpp>
 
 #include "scenario/bad_input.hpp"
@@ -44,7 +45,7 @@ StepMode::StepMode(Document& document)
   column->addWidget(code_, 1);
   auto* right_tabs = new QTabWidget;
   right_tabs->addTab(source, "Code");
-  right_tabs->addTab(new FlawPanel(document, Qt::Vertical), "Flaw");
+  right_tabs->addTab(scrolling(new FlawPanel(document, Qt::Vertical)), "Flaw");
   right_tabs->addTab(events_, "Events");
 
   auto* side = new QWidget;
@@ -67,6 +68,9 @@ StepMode::StepMode(Document& document)
         if (run_ && is_active()) refresh();
       },
       Qt::QueuedConnection);
+  connect(&document, &Document::drafted, this, [this] {
+    if (run_ && is_current()) show_verdict();
+  });
   player_.setInterval(playing_step_time);
   connect(&player_, &QTimer::timeout, this, [this] {
     play_at_random_->isChecked() ? run_->step_at_random() : run_->step_on();
@@ -120,6 +124,7 @@ void StepMode::reload(Document::Change change) {
   stop_playing();
   // After a change of settings, the same choices are tried again as far as they can be made.
   engine::Schedule choices;
+  const bool was_unsaved = run_ && count_steps() != steps_saved_;
   if (run_ && change != Document::Change::opened) {
     for (const scenario::StepRecord& record : run_->steps()) choices.push_back(record.thread);
   }
@@ -130,11 +135,24 @@ void StepMode::reload(Document::Change change) {
     run_->follow(choices);
     run_->go_to(0);
   }
+  steps_saved_ = was_unsaved && !choices.empty() ? 0 : count_steps();
   refresh();
 }
 
+std::size_t StepMode::count_steps() const {
+  return std::ranges::fold_left(run_->branches() | std::views::transform(std::ranges::size),
+                                std::size_t{0}, std::plus());
+}
+
+std::optional<scenario::Scenario> StepMode::unsaved_run() const {
+  if (!run_ || has_missed_an_opening() || count_steps() == steps_saved_) return std::nullopt;
+  return run_->saved(run_->steps().size());
+}
+
 void StepMode::follow(const engine::Schedule& schedule) {
+  const bool was_saved = count_steps() == steps_saved_;
   act([&](StepRun& run) { run.follow(schedule); });
+  if (was_saved) mark_saved();  // Explore would find it again.
 }
 
 void StepMode::obey(const scenario::Move& move) {
@@ -254,17 +272,28 @@ void StepMode::show_branches() {
 void StepMode::show_verdict() {
   const Banner::Offer explore{"Explore", [this] { Q_EMIT wants_mode("Explore"); }};
   const auto& misfit = run_->misfit();
-  if (const auto& violation = frame_->violation) {
-    banner().say(
-        Banner::Kind::bad,
+  const QString refit = run_->is_as_saved() ? qt(sentence_for(run_->refit())) : "";
+  const auto say = [&](Banner::Kind kind, const QString& text,
+                       const std::vector<Banner::Offer>& offers = {}) {
+    banner().say(kind, (text + " " + refit).trimmed(), offers);
+  };
+  if (document_.draft()) {
+    banner().say(Banner::Kind::plain,
+                 "A script is being edited. Until it is entered with no mistake, this is a run of "
+                 "the scripts as they were.");
+  } else if (const auto& violation = frame_->violation) {
+    say(Banner::Kind::bad,
         QString("Violated (%1). %2").arg(qt(violation->kind), as_sentence(violation->message)));
-  } else if (misfit && run_->branch() == 0 && run_->position() == misfit->step) {
+  } else if (misfit && run_->is_as_saved()) {
     banner().say(Banner::Kind::plain, as_sentence(misfit->sentence()),
                  {{"Search again", explore.take}});
   } else if (frame_->finished) {
-    banner().say(Banner::Kind::good,
-                 "Every thread has finished, and all promises were kept in this one order.",
-                 {explore});
+    say(Banner::Kind::good,
+        "Every thread has finished, and all promises were kept in this one order.", {explore});
+  } else if (run_->is_at_limit()) {
+    say(Banner::Kind::plain, qt(scenario::step_limit_sentence()));
+  } else if (!refit.isEmpty()) {
+    say(Banner::Kind::plain, {});
   } else {
     banner().dismiss();
   }

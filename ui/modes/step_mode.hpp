@@ -24,6 +24,10 @@ class StepMode final : public Mode {
   [[nodiscard]] FramePointer frame() const override { return frame_; }
   [[nodiscard]] const scenario::StepRun& run() const { return *run_; }
 
+  /// The whole of the present branch, if the user has taken steps since the run was last saved.
+  [[nodiscard]] std::optional<scenario::Scenario> unsaved_run() const;
+  void mark_saved() override { steps_saved_ = run_ ? count_steps() : 0; }
+
   /// Takes a schedule as a new branch, and goes to its end. The mode must be active.
   void follow(const engine::Schedule& schedule);
 
@@ -45,6 +49,7 @@ class StepMode final : public Mode {
   void show_code();
   void show_branches();
   void show_verdict();
+  [[nodiscard]] std::size_t count_steps() const;
   [[nodiscard]] scenario::Choice selected_thread() const;
 
   ViewCard* view_ = new ViewCard;
@@ -64,6 +69,7 @@ class StepMode final : public Mode {
   QTimer player_;
 
   std::unique_ptr<scenario::StepRun> run_;
+  std::size_t steps_saved_ = 0;  // of all branches together
   StepColumns columns_;
   FramePointer frame_;
 };

@@ -36,6 +36,7 @@ QScrollArea* scrolling(QWidget* content) {
   auto* area = new QScrollArea;
   area->setWidget(content);
   area->setWidgetResizable(true);
+  area->setMinimumHeight(least_list_height);
   area->setFocusPolicy(Qt::NoFocus);
   area->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
   return area;
@@ -126,6 +127,7 @@ Card::Card(const QString& heading, QWidget* content)
   body_->setContentsMargins(12, 10, 12, 10);
   body_->setSpacing(6);
   body_->addLayout(header_);
+  heading_->setMinimumWidth(20);  // or a long title would widen the window
   header_->addWidget(heading_);
   header_->addWidget(corner_, 1);
   if (heading.isEmpty()) {

@@ -11,6 +11,9 @@
 
 namespace ringside::ui {
 
+/// On a small screen a list may shrink to a row, and scroll.
+inline constexpr int least_list_height = 30;
+
 /// A label whose text is never read as markup. `style` is a name from the theme's style sheet.
 [[nodiscard]] QLabel* plain_label(const QString& text = {}, const char* style = "");
 [[nodiscard]] QLabel* wrapping_label(const QString& text = {}, const char* style = "");

@@ -24,6 +24,7 @@ EventList::EventList() {
   setObjectName("events");
   setAccessibleName("Events");
   setFrameShape(NoFrame);
+  setMinimumHeight(30);
   viewport()->setAttribute(Qt::WA_OpaquePaintEvent);
 }
 

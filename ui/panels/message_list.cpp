@@ -1,9 +1,12 @@
 #include "ui/panels/message_list.hpp"
 
+#include <QAccessible>
 #include <QHelpEvent>
 #include <QScrollBar>
 #include <QToolTip>
 
+#include "scenario/sentences.hpp"
+#include "ui/panels/message_list_reader.hpp"
 #include "ui/text.hpp"
 #include "ui/views/canvas.hpp"
 
@@ -17,6 +20,7 @@ constexpr std::size_t most_bytes_shown = 1000;
 }  // namespace
 
 MessageList::MessageList() {
+  QAccessible::installFactory(message_list_reader);
   setAccessibleName("Messages");
   setFrameShape(NoFrame);
   viewport()->setAttribute(Qt::WA_OpaquePaintEvent);
@@ -63,6 +67,39 @@ void MessageList::select(std::uint64_t message) {
   const auto rows = static_cast<std::uint64_t>(verticalScrollBar()->pageStep());
   const bool on_view = message >= message_at(0) && message < message_at(0) + rows;
   fit(on_view ? message_at(0) : message - std::min(message, rows / 2));
+  if (const auto row = selected_row(); row && QAccessible::isActive()) {
+    // A row keeps its place while the messages scroll through it.
+    for (const auto type : {QAccessible::NameChanged, QAccessible::Focus}) {
+      QAccessibleEvent event(this, type);
+      event.setChild(*row);
+      QAccessible::updateAccessibility(&event);
+    }
+  }
+}
+
+int MessageList::row_count() const {
+  if (!snapshot_) return 0;
+  const std::uint64_t rows = (viewport()->height() + message_height - 1) / message_height;
+  return static_cast<int>(std::min(rows, snapshot_->end() - message_at(0)));
+}
+
+std::optional<int> MessageList::selected_row() const {
+  if (!selected_ || std::cmp_greater_equal(*selected_ - message_at(0), row_count())) return {};
+  return static_cast<int>(*selected_ - message_at(0));
+}
+
+QRect MessageList::area_of_row(int row) const {
+  return {viewport()->mapToGlobal(QPoint(0, row * message_height)),
+          QSize(viewport()->width(), message_height)};
+}
+
+QString MessageList::words_of_row(int row) const {
+  if (row >= row_count()) return {};
+  const std::uint64_t message = message_at(row * message_height);
+  const unsigned readers = snapshot_->readers_at(snapshot_->message(message).at);
+  const QString standing =
+      readers == 0 ? "" : ", next for " + qt(scenario::counted(readers, "reader"));
+  return QString("Message %1%2: %3").arg(QString::number(message), standing, text_of(message));
 }
 
 void MessageList::choose(std::uint64_t message) {

@@ -20,6 +20,13 @@ class MessageList final : public QAbstractScrollArea {
   [[nodiscard]] std::optional<std::uint64_t> selected() const { return selected_; }
   void select(std::uint64_t message);
 
+  // The rows on view, counted from the top, for a screen reader.
+  [[nodiscard]] int row_count() const;
+  [[nodiscard]] std::optional<int> selected_row() const;
+  /// On the screen.
+  [[nodiscard]] QRect area_of_row(int row) const;
+  [[nodiscard]] QString words_of_row(int row) const;
+
  Q_SIGNALS:
   /// By the user, in this list.
   void chosen();

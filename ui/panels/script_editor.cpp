@@ -1,10 +1,9 @@
 #include "ui/panels/script_editor.hpp"
 
-#include <QRegularExpression>
 #include <QScopedValueRollback>
 #include <QToolButton>
+#include <ranges>
 
-#include "scenario/bad_input.hpp"
 #include "scenario/search/stage.hpp"
 #include "ui/text.hpp"
 #include "ui/theme/theme.hpp"
@@ -39,8 +38,50 @@ ScriptEditor::ScriptEditor(Document& document)
   rebuild();
 }
 
+// Another mode's editor may have been typed in meanwhile.
+void ScriptEditor::showEvent(QShowEvent* /*event*/) {
+  if (document_.draft() && document_.draft()->fields != texts()) rebuild();
+}
+
+std::vector<QLineEdit*> ScriptEditor::fields() const {
+  std::vector<QLineEdit*> all;
+  for (const Line& line : lines_) {
+    if (line.name != nullptr) all.push_back(line.name);
+    all.push_back(line.script);
+  }
+  return all;
+}
+
+QStringList ScriptEditor::texts() const {
+  QStringList all;
+  for (const QLineEdit* field : fields()) all << field->text();
+  return all;
+}
+
+void ScriptEditor::show_draft(const Document::Draft& draft) {
+  for (const auto& [field, text] : std::views::zip(fields(), draft.fields)) {
+    if (field->text() == text) continue;
+    field->setText(text);
+    field->setModified(true);
+  }
+  try {
+    read_lines().check();
+  } catch (const scenario::BadInput& error) {
+    show_error(error, 0);
+  }
+}
+
+void ScriptEditor::show_error(const scenario::BadInput& error, std::size_t otherwise) {
+  bool names_a_line = false;
+  const std::size_t named = qt(error.origin()).toULongLong(&names_a_line);
+  const Line& line = lines_.at(names_a_line ? named : otherwise);
+  mark(*line.script, *line.error, as_sentence(error.cause()));
+}
+
 void ScriptEditor::rebuild() {
+  const std::optional<Document::Draft>& draft = document_.draft();
   shown_ = with_scripts(document_.scenario());
+  if (draft) shown_.threads = draft->threads;
   clear(*column_);
   lines_.clear();
   add_line("Setup, which runs first", shown_.setup, {});
@@ -64,6 +105,7 @@ void ScriptEditor::rebuild() {
   help->setToolTip(plain_tooltip(meanings.join('\n')));
   column_->addWidget(help);
   column_->addStretch();
+  if (draft) show_draft(*draft);
 }
 
 void ScriptEditor::add_line(const QString& name, const scenario::Script& script,
@@ -99,7 +141,8 @@ void ScriptEditor::add_line(const QString& name, const scenario::Script& script,
   column_->addSpacing(6);
   for (QLineEdit* field : {line.name, line.script}) {
     if (field == nullptr) continue;
-    connect(field, &QLineEdit::textEdited, &document_, &Document::mark_draft);
+    connect(field, &QLineEdit::textEdited, this,
+            [this] { document_.set_draft({shown_.threads, texts()}); });
     connect(field, &QLineEdit::editingFinished, this, [this, field, index] {
       if (field->isModified()) apply(index);
     });
@@ -128,21 +171,19 @@ void ScriptEditor::remove_thread(std::size_t thread) {
 
 /// Each part's origin is the index of its line.
 Scenario ScriptEditor::read_lines() const {
-  static const QRegularExpression separator("[;,\n]");
   Scenario edited = shown_;
   std::size_t index = 0;
   const auto read_script = [&] {
-    std::vector<scenario::ScriptLine> parts;
-    for (const QString& text : lines_[index].script->text().split(separator)) {
-      parts.push_back({text.toStdString(), std::to_string(index)});
-    }
+    const scenario::ScriptLine line{lines_[index].script->text().toStdString(),
+                                    std::to_string(index)};
     ++index;
-    return parse_script(edited.structure->operations, parts);
+    return parse_script(edited.structure->operations, {line});
   };
   edited.setup = read_script();
   for (scenario::ThreadGroup& thread : edited.threads) {
     thread.origin = std::to_string(index);
-    thread.name = scenario::checked_name(lines_[index].name->text().toStdString(), thread.origin);
+    thread.name =
+        scenario::checked_thread_name(lines_[index].name->text().toStdString(), thread.origin);
     thread.script = read_script();
   }
   for (scenario::ListenerSpec& listener : edited.listeners) listener.script = read_script();
@@ -157,10 +198,7 @@ void ScriptEditor::apply(std::size_t edited, const std::function<void(Scenario&)
     const QScopedValueRollback guard(applying_, true);
     document_.set_scripts(std::move(scenario));
   } catch (const scenario::BadInput& error) {
-    bool names_a_line = false;
-    const std::size_t named = qt(error.origin()).toULongLong(&names_a_line);
-    const Line& line = lines_.at(names_a_line ? named : edited);
-    return mark(*line.script, *line.error, as_sentence(error.cause()));
+    return show_error(error, edited);
   }
   for (QLineEdit* field : findChildren<QLineEdit*>()) field->setModified(false);
   if (further) rebuild();

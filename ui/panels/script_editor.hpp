@@ -4,6 +4,7 @@
 #include <QWidget>
 #include <vector>
 
+#include "scenario/bad_input.hpp"
 #include "ui/document.hpp"
 #include "ui/panels/card.hpp"
 
@@ -22,7 +23,13 @@ class ScriptEditor final : public QWidget {
     QLabel* error;
   };
 
+  void showEvent(QShowEvent* event) override;
+
   void rebuild();
+  void show_draft(const Document::Draft& draft);
+  void show_error(const scenario::BadInput& error, std::size_t otherwise);
+  [[nodiscard]] std::vector<QLineEdit*> fields() const;
+  [[nodiscard]] QStringList texts() const;
   void add_line(const QString& name, const scenario::Script& script,
                 std::optional<std::size_t> thread);
   void add_thread();

@@ -113,7 +113,7 @@ ThreadList::ThreadList(Button kind) : model_(new Model(this)) {
   setUniformItemSizes(true);
   setVerticalScrollMode(ScrollPerPixel);
   setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
-  setMinimumHeight(60);
+  setMinimumHeight(40);
   connect(selectionModel(), &QItemSelectionModel::selectionChanged, this,
           &ThreadList::selection_moved);
 }

@@ -1,5 +1,6 @@
 #include "ui/panels/trouble_bar.hpp"
 
+#include "ui/panels/wrapping_button.hpp"
 #include "ui/text.hpp"
 
 namespace ringside::ui {
@@ -17,11 +18,11 @@ void TroubleBar::rebuild() {
   for (const scenario::Trouble& trouble : structure.troubles) {
     const std::size_t index = buttons_.size();
     const QString key = QString::number(index + 1);
-    QPushButton* made = button(qt(trouble.label), QString("%1 (%2)").arg(qt(trouble.help), key));
+    QPushButton* made = new WrappingButton(qt(trouble.label));
+    made->setToolTip(plain_tooltip(QString("%1 (%2)").arg(qt(trouble.help), key)));
     made->setObjectName("trouble");
     made->setAccessibleName(qt(trouble.label));
     made->setCheckable(!trouble.undo_label.empty());
-    made->setMinimumWidth(60);
     connect(made, &QPushButton::clicked, this, [this, index] { make(index); });
     made->addAction(qt(trouble.label), QKeySequence(key), made, &QPushButton::click);
     row_->addWidget(made);

@@ -9,13 +9,13 @@
 #include "scenario/bad_input.hpp"
 #include "scenario/catalog.hpp"
 #include "scenario/scenario_file.hpp"
-#include "ui/files/save.hpp"
 #include "ui/lessons/lesson_list.hpp"
 #include "ui/modes/explore_mode.hpp"
 #include "ui/modes/file_mode.hpp"
 #include "ui/modes/live_mode.hpp"
 #include "ui/modes/measure_mode.hpp"
 #include "ui/modes/step_mode.hpp"
+#include "ui/shell/latin_keys.hpp"
 #include "ui/shell/remembered.hpp"
 #include "ui/text.hpp"
 
@@ -29,6 +29,23 @@ constexpr auto scenario_filter =
     "Scenarios, saved runs and lessons (*.toml);;HAProxy rings, and all files (*)";
 
 std::string local(const QString& path) { return QFile::encodeName(path).toStdString(); }
+
+/// A name that is typed with no ending gets that of `suggestion`. Empty if the user cancels.
+QString ask_for_new_file(QWidget* parent, const QString& title, const QString& suggestion,
+                         const QString& filter) {
+  QFileDialog dialog(parent, title, suggestion, filter);
+  dialog.setAcceptMode(QFileDialog::AcceptSave);
+  dialog.setDefaultSuffix(QFileInfo(suggestion).suffix());
+  return dialog.exec() == QDialog::Accepted ? dialog.selectedFiles().value(0) : QString();
+}
+
+QMessageBox::StandardButton ask(QWidget* parent, const QString& question,
+                                QMessageBox::StandardButtons answers) {
+  QMessageBox box(QMessageBox::Question, "Ringside", question, answers | QMessageBox::Cancel,
+                  parent);
+  box.setTextFormat(Qt::PlainText);
+  return static_cast<QMessageBox::StandardButton>(box.exec());
+}
 
 /// Before any widget is made, as each takes its font when it is.
 QSettings& with_its_theme_applied(QSettings& settings) {
@@ -53,6 +70,9 @@ MainWindow::MainWindow(QSettings& settings, std::optional<scenario::Scenario> gi
   column->addWidget(guide_);
   connect(guide_, &Guide::wants_mode, this, &MainWindow::switch_to);
   connect(guide_, &Guide::turned, this, [this] { arrange(); });
+  connect(guide_, &Guide::ending, this, [this] {
+    if (step_mode_ != nullptr) step_mode_->mark_saved();
+  });
   column->addWidget(pages_, 1);
   if (!restoreGeometry(settings_.value("geometry").toByteArray())) {
     resize(first_size.boundedTo(screen()->availableSize() - window_frame));
@@ -61,6 +81,10 @@ MainWindow::MainWindow(QSettings& settings, std::optional<scenario::Scenario> gi
   connect(&document_, &Document::opened, this, &MainWindow::show_document);
   connect(&document_, &Document::refused, this, [this](const QString& cause) { complain(cause); });
   connect(&document_, &Document::wants_open, this, &MainWindow::open);
+  connect(&exporter_, &RunExporter::succeeded, this, [this] {
+    if (std::exchange(closes_after_export_, false)) close();
+  });
+  accept_keys_of_any_script(*this);
   show_document();
   centralWidget()->setFocus();
   if (const QString fault = fault_in(settings_); !fault.isEmpty()) complain(fault);
@@ -83,13 +107,13 @@ void MainWindow::declare_modes() {
                       });
                       return live;
                     }});
-  modes_.push_back({"Step", [this] { return new StepMode(document_); }});
+  modes_.push_back({"Step", [this] { return step_mode_ = new StepMode(document_); }});
   modes_.push_back({"Explore", [this] {
                       auto* explore = new ExploreMode(document_);
                       connect(explore, &ExploreMode::wants_steps, this,
                               [this](const engine::Schedule& schedule) {
                                 switch_to("Step");
-                                static_cast<StepMode*>(current_)->follow(schedule);
+                                step_mode_->follow(schedule);
                               });
                       return explore;
                     }});
@@ -120,8 +144,8 @@ void MainWindow::fill_top_bar() {
   menu->addAction("Save as…", QKeySequence::Save, this, [this] { ask_and_save(); });
   menu->addAction("Export…", QKeySequence("Ctrl+E"), this, [this] { ask_and_export(); });
   menu->addAction("Export the run…", QKeySequence("Ctrl+Shift+E"), this, [this] {
-    const QString path = QFileDialog::getSaveFileName(
-        this, "Export the run", "run.gif", "Animation, handout or trace (*.gif *.pdf *.json)");
+    const QString path = ask_for_new_file(this, "Export the run", "run.gif",
+                                          "Animation, handout or trace (*.gif *.pdf *.json)");
     if (!path.isEmpty()) export_run(path);
   });
   menu->addSeparator();
@@ -169,17 +193,17 @@ void MainWindow::switch_to(const QString& mode_name) {
     connect(slot->made, &Mode::progressed, guide_, &Guide::observe);
     connect(slot->made, &Mode::wants_export, this, [this] { ask_and_export(); });
     connect(slot->made, &Mode::wants_live, this, [this](scenario::Scenario scenario) {
-      if (!may_discard()) return;
-      document_.open(std::move(scenario));
-      switch_to("Live");
+      if (replace_document(std::move(scenario))) switch_to("Live");
     });
     connect(slot->made, &Mode::wants_mode, this, &MainWindow::switch_to);
   }
   if (current_ != nullptr && current_ != slot->made) {
     current_->set_active(false);
     current_->controls()->hide();
+    current_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);  // or it would hold room
   }
   current_ = slot->made;
+  current_->setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Preferred);
   top_bar_->select_tab(mode_name);
   pages_->setCurrentWidget(current_);
   current_->controls()->show();
@@ -195,7 +219,33 @@ void MainWindow::switch_to(const QString& mode_name) {
 }
 
 void MainWindow::begin(scenario::Lesson lesson) {
-  if (may_discard()) guide_->begin(std::move(lesson));
+  if (!may_discard()) return;
+  const std::optional<scenario::Scenario> run = unsaved_run();
+  guide_->begin(std::move(lesson));
+  if (run) offer_back(*run);
+}
+
+bool MainWindow::replace_document(scenario::Scenario scenario) {
+  if (!may_discard()) return false;
+  const std::optional<scenario::Scenario> run = unsaved_run();
+  document_.open(std::move(scenario));
+  if (run) offer_back(*run);
+  return true;
+}
+
+/// A question each time that another scenario is opened would get in a teacher's way.
+void MainWindow::offer_back(const scenario::Scenario& run) {
+  const auto bring_back = [this, run] {
+    if (replace_document(run)) document_.mark_unsaved();
+  };
+  notice_->say(Banner::Kind::plain, "The run that you stepped through was not saved.",
+               {{"Go back to it", bring_back}, {"Dismiss", [this] { notice_->dismiss(); }}});
+}
+
+/// What is stepped through in a lesson is not work to be asked about.
+std::optional<scenario::Scenario> MainWindow::unsaved_run() const {
+  if (step_mode_ == nullptr || guide_->page() != nullptr) return std::nullopt;
+  return step_mode_->unsaved_run();
 }
 
 /// Fits the mode on view to the lesson's page, and to the audience.
@@ -240,30 +290,43 @@ bool MainWindow::attempt(const std::function<void()>& action) {
   }
 }
 
-void MainWindow::open(const QString& name_or_path) {
+void MainWindow::open(const QString& name_or_path) { open_bytes(local(name_or_path)); }
+
+void MainWindow::open_bytes(const std::string& name_or_path) {
   attempt([&] {
-    if (haproxy::is_binary_file(local(name_or_path))) {
-      std::ignore = haproxy::RingFile(local(name_or_path)).header();
+    if (haproxy::is_binary_file(name_or_path)) {
+      std::ignore = haproxy::RingFile(name_or_path).header();
       guide_->end();
       notice_->dismiss();
       switch_to("File");
-      return static_cast<FileMode*>(current_)->open(local(name_or_path));
+      return static_cast<FileMode*>(current_)->open(name_or_path);
     }
-    if (auto lesson = scenario::load_lesson(local(name_or_path))) return begin(std::move(*lesson));
-    scenario::Scenario loaded = scenario::load_scenario(local(name_or_path));
-    if (may_discard()) document_.open(std::move(loaded));
+    if (auto lesson = scenario::load_lesson(name_or_path)) return begin(std::move(*lesson));
+    replace_document(scenario::load_scenario(name_or_path));
   });
 }
 
-bool MainWindow::save(const QString& path) {
-  return attempt([&] {
-    if (document_.has_draft())
+bool MainWindow::save(const QString& path) { return save(path, current_->scenario_to_save()); }
+
+bool MainWindow::save(const QString& path, const scenario::Scenario& scenario) {
+  bool was_saved = false;
+  attempt([&] {
+    if (document_.draft())
       throw scenario::BadInput("",
                                "A script has a mistake, so nothing was saved. Correct it first.");
-    save_file(local(path), to_toml(current_->scenario_to_save()));
+    if (saving_would_lose_words(local(path), scenario) &&
+        ask(this,
+            path + " has comments, roles or other text that will be gone if this is saved over it.",
+            QMessageBox::Save) != QMessageBox::Save) {
+      return;
+    }
+    save_scenario(local(path), scenario);
     document_.mark_saved();
+    current_->mark_saved();
     notice_->dismiss();
+    was_saved = true;
   });
+  return was_saved;
 }
 
 void MainWindow::export_to(const QString& path) {
@@ -271,7 +334,7 @@ void MainWindow::export_to(const QString& path) {
 }
 
 void MainWindow::export_run(const QString& path) {
-  exporter_.start(current_->scenario_to_save(), path);
+  exporter_.add(current_->scenario_to_save(), path);
 }
 
 void MainWindow::ask_and_open() {
@@ -280,23 +343,41 @@ void MainWindow::ask_and_open() {
 }
 
 void MainWindow::ask_and_export() {
-  const QString path =
-      QFileDialog::getSaveFileName(this, "Export", "ringside.png", current_->export_filter());
+  const QString path = ask_for_new_file(this, "Export", "ringside.png", current_->export_filter());
   if (!path.isEmpty()) export_to(path);
 }
 
-bool MainWindow::ask_and_save() {
+bool MainWindow::ask_and_save(const std::optional<scenario::Scenario>& run) {
   centralWidget()->setFocus();  // so that an editor hands over its text
-  const QString path = QFileDialog::getSaveFileName(this, "Save as", "run.toml", scenario_filter);
-  return !path.isEmpty() && save(path);
+  const QString path = ask_for_new_file(this, "Save as", "run.toml", scenario_filter);
+  return !path.isEmpty() && (run ? save(path, *run) : save(path));
+}
+
+bool MainWindow::may_go_on_after(const QString& question,
+                                 const std::optional<scenario::Scenario>& run) {
+  const auto answer = ask(this, question, QMessageBox::Save | QMessageBox::Discard);
+  return answer == QMessageBox::Discard || (answer == QMessageBox::Save && ask_and_save(run));
 }
 
 bool MainWindow::may_discard() {
-  if (!document_.is_unsaved()) return true;
-  const auto answer =
-      QMessageBox::question(this, "Ringside", "Save the scripts that you have edited?",
-                            QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel);
-  return answer == QMessageBox::Discard || (answer == QMessageBox::Save && ask_and_save());
+  return !document_.is_unsaved() || may_go_on_after("Save the scripts that you have edited?", {});
+}
+
+bool MainWindow::may_close() {
+  closes_after_export_ = false;
+  if (exporter_.is_busy()) {
+    const auto answer = ask(this, "An export is still being written. Save it before closing?",
+                            QMessageBox::Save | QMessageBox::Discard);
+    if (answer == QMessageBox::Cancel) return false;
+    closes_after_export_ = answer == QMessageBox::Save && exporter_.is_busy();
+    if (closes_after_export_) return false;
+  }
+  const std::optional<scenario::Scenario> run = unsaved_run();
+  if (!run) return may_discard();
+  // A run has its scripts in it, unless they have been edited since.
+  if (!step_mode_->is_current() || document_.draft())
+    return may_discard() && may_go_on_after("Save the run that you stepped through?", run);
+  return may_go_on_after("Save the run that you stepped through?", run);
 }
 
 void MainWindow::show_keys() {
@@ -314,7 +395,7 @@ void MainWindow::show_keys() {
 }
 
 void MainWindow::closeEvent(QCloseEvent* event) {
-  if (!may_discard()) return event->ignore();
+  if (!may_close()) return event->ignore();
   set_presenting(false);
   settings_.setValue("geometry", saveGeometry());
   remember_scenario(settings_, document_.scenario());

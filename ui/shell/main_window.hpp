@@ -15,6 +15,8 @@
 
 namespace ringside::ui {
 
+class StepMode;
+
 /// The top bar, and under it whichever mode is on view.
 class MainWindow final : public QMainWindow {
   Q_OBJECT
@@ -30,6 +32,8 @@ class MainWindow final : public QMainWindow {
 
   // An error in any of these shows in the notice, and leaves the present run alone.
   void open(const QString& name_or_path);
+  /// The same, for a path that need not be UTF-8.
+  void open_bytes(const std::string& name_or_path);
   bool save(const QString& path);
   void export_to(const QString& path);
 
@@ -61,20 +65,28 @@ class MainWindow final : public QMainWindow {
   void complain(const QString& cause);
   void show_document();
   bool attempt(const std::function<void()>& action);
-  bool ask_and_save();
+  bool save(const QString& path, const scenario::Scenario& scenario);
+  bool ask_and_save(const std::optional<scenario::Scenario>& run = {});
   void ask_and_export();
+  bool replace_document(scenario::Scenario scenario);
+  void offer_back(const scenario::Scenario& run);
+  [[nodiscard]] std::optional<scenario::Scenario> unsaved_run() const;
+  bool may_go_on_after(const QString& question, const std::optional<scenario::Scenario>& run);
   bool may_discard();
+  bool may_close();
   void show_keys();
 
   QSettings& settings_;
   Document document_;
   std::vector<ModeSlot> modes_;
   Mode* current_ = nullptr;
+  StepMode* step_mode_ = nullptr;
   QStackedWidget* pages_ = new QStackedWidget;
   Banner* notice_ = new Banner;
   TopBar* top_bar_ = new TopBar;
   Guide* guide_ = new Guide(document_, settings_, [this]() -> Mode& { return *current_; });
   bool presenting_ = false;
+  bool closes_after_export_ = false;
   RunExporter exporter_{*notice_};
 };
 

@@ -1,24 +1,43 @@
 #pragma once
 
+#include <deque>
 #include <thread>
 
 #include "scenario/scenario.hpp"
 #include "ui/panels/banner.hpp"
+#include "ui/theme/theme.hpp"
 
 namespace ringside::ui {
 
-/// Saves a whole run in the background, and tells of it in a banner.
+/// Saves whole runs in the background, one after another, and tells of it in a banner.
 class RunExporter final : public QObject {
+  Q_OBJECT
+
  public:
   explicit RunExporter(Banner& notice) : notice_(notice) {}
 
-  /// Cancels any export that is under way.
-  void start(const scenario::Scenario& run, const QString& path);
+  void add(const scenario::Scenario& run, const QString& path);
+  [[nodiscard]] bool is_busy() const { return !jobs_.empty(); }
+
+ Q_SIGNALS:
+  /// It is no longer busy, and every export was written.
+  void succeeded();
 
  private:
-  void tell(Banner::Kind kind, const QString& text);
+  struct Job {
+    scenario::Scenario run;
+    QString path;
+    const Theme* theme;
+  };
+
+  void start_first();
+  void end_first(const QString& failure);
+  void show_progress();
 
   Banner& notice_;
+  std::deque<Job> jobs_;  // the first is under way
+  QStringList written_;
+  QStringList failures_;
   std::jthread thread_;
 };
 

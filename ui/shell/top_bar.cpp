@@ -1,6 +1,7 @@
 #include "ui/shell/top_bar.hpp"
 
 #include <QAbstractItemView>
+#include <QEvent>
 #include <QToolButton>
 
 #include "scenario/catalog.hpp"
@@ -25,21 +26,55 @@ TopBar::TopBar() {
   more->setPopupMode(QToolButton::InstantPopup);
   more->setMenu(menu_);
 
-  auto* bar = tight<QHBoxLayout>(this);
+  auto* rows = tight<QVBoxLayout>(this);
+  rows->setSizeConstraint(QLayout::SetNoConstraint);
+  auto* bar = first_row_;
+  rows->addLayout(first_row_);
+  rows->addLayout(second_row_);
   bar->addWidget(plain_label("Ringside", "brand"));
   bar->addWidget(scenarios_);
   bar->addSpacing(4);
   bar->addLayout(tab_row_);
   bar->addSpacing(14);
-  bar->addLayout(controls_);
+  bar->addLayout(beside_tabs_);
   bar->addStretch();
   bar->addWidget(more);
+  controls_->setLayout(tight<QHBoxLayout>());
+  beside_tabs_->addWidget(controls_);
+}
+
+int TopBar::width_without_controls() const {
+  int width = 0;
+  for (int i = 0; i < first_row_->count(); ++i) {
+    const QLayoutItem* item = first_row_->itemAt(i);
+    if (item != beside_tabs_) width += item->minimumSize().width() + (item->isEmpty() ? 0 : first_row_->spacing());
+  }
+  return width;
+}
+
+QSize TopBar::minimumSizeHint() const {
+  return {std::max(width_without_controls(), controls_->minimumSizeHint().width()),
+          layout()->minimumSize().height()};
+}
+
+bool TopBar::event(QEvent* event) {
+  if (event->type() == QEvent::Resize || event->type() == QEvent::LayoutRequest) place_controls();
+  return QWidget::event(event);
+}
+
+/// They go under the tabs where there is no room beside them.
+void TopBar::place_controls() {
+  const bool is_beside = beside_tabs_->count() > 0;
+  if (is_beside == (width_without_controls() + controls_->minimumSizeHint().width() <= width())) return;
+  (is_beside ? beside_tabs_ : second_row_)->removeWidget(controls_);
+  is_beside ? second_row_->addWidget(controls_, 0, Qt::AlignLeft)
+            : beside_tabs_->addWidget(controls_);
+  updateGeometry();
 }
 
 void TopBar::add_tab(const QString& name, const QKeySequence& key) {
   QPushButton* tab = button(name, key.toString(QKeySequence::NativeText));
   tab->setCheckable(true);
-  tab->setMinimumWidth(54);
   tabs_->addButton(tab);
   tab_row_->addWidget(tab);
   tab->setVisible(!key.isEmpty());

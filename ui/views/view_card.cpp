@@ -12,7 +12,7 @@ namespace ringside::ui {
 ViewSurface::ViewSurface() {
   setObjectName("view");
   setAccessibleName("Picture of the structure");
-  setMinimumSize(320, 220);
+  setMinimumSize(260, 120);
   setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Expanding);
   setFocusPolicy(Qt::StrongFocus);
   setAttribute(Qt::WA_OpaquePaintEvent);
