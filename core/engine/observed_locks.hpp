@@ -58,6 +58,7 @@ class ObservedLock {
   auto shared_unless_circular(Where where = Where::current()) { return shared(where); }
 
   void lock(Where where = Where::current()) { take<Action::lock>(where); }
+  bool lock_unless_circular(Where where = Where::current()) { return lock(where), true; }
   void unlock(Where where = Where::current()) { give_up<Action::lock>(where); }
   [[nodiscard]] bool held_here() const { return observer().holds(this); }
 

@@ -169,6 +169,45 @@ class UnrulyQueueTest : public QObject {
     QCOMPARE(busy.remove_listener(listener), RemoveResult::still_running);
   }
 
+  void of_two_changes_that_each_make_the_others_one_gives_way() {
+    std::array<Plain, 2> queues;
+    std::latch both_inside(2);
+    std::atomic<int> made = 0;
+    const auto change_both = [&](Plain& one, Plain& other) {
+      one.change(Strategy::exit, [&] {
+        both_inside.arrive_and_wait();
+        return made += other.change(Strategy::exit, [] { return 0; }) == ChangeResult::made;
+      });
+    };
+    on_threads([&] { change_both(queues[0], queues[1]); },
+               [&] { change_both(queues[1], queues[0]); });
+    QCOMPARE(made.load(), 1);
+  }
+
+  void a_wake_function_does_not_wait_for_its_own_wake() {
+    std::optional<Plain> queue;
+    DispatchResult result{};
+    queue.emplace(NotifyOptions{}, Home<std::thread::id>{std::this_thread::get_id(),
+                                                         [&] { result = queue->sync(); }});
+    on_threads([&] { queue->push(1); });
+    QCOMPARE(result, DispatchResult::reentered);
+  }
+
+  void the_destructor_waits_for_a_push_whose_event_is_slow_to_move() {
+    std::latch moving(1);
+    bool has_moved = false;
+    Unruly::Habits habits{.on_move = [&] {
+      moving.count_down();
+      std::this_thread::sleep_for(std::chrono::milliseconds(20));
+      has_moved = true;
+    }};
+    auto queue = std::make_unique<NotifyQueue<Unruly>>();
+    const std::jthread producer([&, &inside = *queue] { inside.push({1, habits}); });
+    moving.wait();
+    queue.reset();
+    QVERIFY(has_moved);
+  }
+
   void a_removal_from_another_queues_callback_still_waits() {
     std::latch entered(1);
     bool has_left = false;

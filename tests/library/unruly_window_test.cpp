@@ -102,6 +102,52 @@ class UnrulyWindowTest : public QObject {
     });
   }
 
+  void a_handle_that_travels_inside_a_container_is_its_readers() {
+    with_scheme<int>([]<class Window>(std::type_identity<Window>) {
+      Window window({4, 4});
+      window.set(first, 5);
+      std::vector<typename Window::Handle> handles;
+      handles.push_back(window.get(first));
+      QCOMPARE(*handles[0], 5);
+      on_threads(
+          [&] { QVERIFY(*handles[0] == 5 && window.move_and_report().would_wait_for_itself); });
+    });
+  }
+
+  void a_move_that_a_release_asks_for_is_made_by_the_outer_one() {
+    with_scheme<int>([]<class Window>(std::type_identity<Window>) {
+      std::optional<Window> window;
+      const auto go_on = [&](int value) {
+        if (value == 0 && window->set(second, 1) == SetResult::accepted) window->move_forward();
+      };
+      window.emplace(WindowSizes{4, 4}, WindowRules<int>{.release = go_on});
+      window->set(first, 0);
+      window->move_forward();
+      QCOMPARE(window->start(), window->end());
+    });
+  }
+
+  void two_windows_whose_releases_move_each_other_both_return() {
+    with_scheme<int>([]<class Window>(std::type_identity<Window>) {
+      std::latch both_inside(2);
+      std::array<std::optional<Window>, 2> windows;
+      std::atomic<int> gave_way = 0;
+      const auto move_the_other = [&](int side) {
+        if (side < 0) return;
+        both_inside.arrive_and_wait();
+        Window& other = *windows.at(1 - side);
+        const bool was_set = other.set(second, -1) == SetResult::accepted;
+        gave_way += !was_set || other.move_and_report().would_wait_for_itself;
+      };
+      for (const int side : {0, 1}) {
+        windows.at(side).emplace(WindowSizes{4, 4}, WindowRules<int>{.release = move_the_other});
+        windows.at(side)->set(first, side);
+      }
+      on_threads([&] { windows[0]->move_forward(); }, [&] { windows[1]->move_forward(); });
+      QVERIFY(gave_way >= 1);
+    });
+  }
+
   void many_handles_outlive_the_thread_that_got_them() {
     with_scheme<int>([]<class Window>(std::type_identity<Window>) {
       Window window({1, 1});

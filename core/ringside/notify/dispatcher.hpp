@@ -154,6 +154,11 @@ class Dispatcher {
     return (!has_home() || home_ == Sync::this_thread()) && !is_closed();
   }
 
+  /// Then the home thread may not hear of the events until this thread's call is over.
+  [[nodiscard]] bool is_waking_home() const {
+    return !may_dispatch() && !is_closed() && Call::into(hooks_.get(), Sync::innermost_call());
+  }
+
   // A producer's steps.
 
   template <class From>
@@ -172,7 +177,9 @@ class Dispatcher {
   template <class Make>
   PushResult push_made(Make make) {
     PushResult result = PushResult::closed;
-    return enter().run(result, [&] {
+    Call call = enter();
+    call.stay(callers_);
+    return call.run(result, [&] {
       if (const PushResult room = reserve(); room != PushResult::accepted) return room;
       auto made = make_in_room(make);
       result = PushResult::accepted;
@@ -355,7 +362,12 @@ class Dispatcher {
       unlock_and_wake(locked, state_.write());
     };
     Call& call = this_call();
-    const std::exception_ptr error = call.attempt(hooks_->wake, forget_wake);
+    const std::exception_ptr error = call.attempt(
+        [this] {
+          const Call waking(Sync::innermost_call(), hooks_.get());
+          hooks_->wake();
+        },
+        forget_wake);
     call.keep(error);
     call.check();
     if (error) forget_wake();

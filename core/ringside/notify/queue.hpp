@@ -34,6 +34,7 @@ class NotifyQueue
 
   /// Waits for the calls that other threads are in, and drops what was not delivered.
   ~NotifyQueue() {
+    const detail::Uncancellable uncancellable;
     Call call = this->enter();
     this->close(call);
     if (!module_lock_.held_here()) module_lock_.lock();
@@ -82,7 +83,9 @@ class NotifyQueue
   /// If the queue is full it is not run, so that no change goes unannounced.
   template <class Change>
   ChangeResult change(Strategy strategy, Change make_change) {
-    return this->enter().run(ChangeResult::made, [&] {
+    Call call = this->enter();
+    call.stay(callers_);
+    return call.run(ChangeResult::made, [&] {
       if (strategy == Strategy::gate) return self().change_at_gate(make_change);
       const ChangeResult result = change_at_once(make_change);
       if (strategy != Strategy::wait || result != ChangeResult::made) return result;
@@ -210,6 +213,7 @@ class NotifyQueue
     Turn turn{call, batch_limit_};
     auto locked = lock_.exclusive();
     if (self().is_reentry(state_.read())) return DispatchResult::reentered;
+    if (this->is_waking_home()) return DispatchResult::reentered;
     const std::uint64_t goal = state_.read().totals.pushed;
     while (state_.read().totals.delivered < goal) {
       if (this->is_closed()) return DispatchResult::closed;
@@ -245,7 +249,7 @@ class NotifyQueue
 
   template <class Change>
   ChangeResult change_at_once(Change& make_change) {
-    lock_module();
+    if (!lock_module_unless_circular()) return ChangeResult::would_wait_for_itself;
     return self().change_and_leave(make_change);
   }
 
@@ -263,8 +267,7 @@ class NotifyQueue
 
   /// Keeps the module lock if the gate is open. If it is closed, waits until it may not be.
   Gate try_gate() {
-    lock_module();
-    this_call().stay(callers_);
+    if (!lock_module_unless_circular()) return Gate::closed_by_us;
     const Gate gate = self().test_gate();
     // Not waiting under the module lock, which a callback may take.
     if (gate != Gate::open) drop_module_lock();
@@ -278,7 +281,7 @@ class NotifyQueue
     const auto locked = lock_.exclusive();
     const State& state = state_.read();
     if (this->is_closed()) return Gate::gone;
-    if (self().is_reentry(state)) return Gate::closed_by_us;
+    if (self().is_reentry(state) || this->is_waking_home()) return Gate::closed_by_us;
     return state.owner == ThreadId{} && !state.has_work() ? Gate::open : Gate::closed;
   }
 
@@ -295,7 +298,6 @@ class NotifyQueue
   template <class Change>
   ChangeResult change_and_leave(Change& make_change) {
     Call& call = this_call();
-    call.stay(callers_);
     const PushResult room = this->reserve();
     const auto change_and_push = [&] {
       const auto make = [&] { return detail::store_event<Event>(make_change); };
@@ -309,6 +311,12 @@ class NotifyQueue
     call.throw_kept();
     if (room == PushResult::closed) return ChangeResult::closed;
     return room == PushResult::full ? ChangeResult::full : ChangeResult::made;
+  }
+
+  bool lock_module_unless_circular() {
+    if (!module_lock_.held_here() && !module_lock_.lock_unless_circular()) return false;
+    ++depth_.write();
+    return true;
   }
 
   /// Callbacks run after the outermost unlock, so they may take locks in any order.

@@ -4,6 +4,10 @@
 /// thread keeps a stack of its calls, so that a structure can tell afterwards what has happened.
 #pragma once
 
+#if __has_include(<pthread.h>)
+#include <pthread.h>
+#endif
+
 #include <atomic>
 #include <exception>
 #include <memory>
@@ -32,6 +36,20 @@ struct Destroyed {};
 
 /// Inside a handler: whether the thread is being cancelled, which is no exception of C++'s.
 [[nodiscard]] inline bool is_cancellation() { return !std::current_exception(); }
+
+/// For a destructor, which a cancellation could leave only by ending the process.
+class [[maybe_unused]] Uncancellable {
+#ifdef PTHREAD_CANCEL_DISABLE
+ public:
+  Uncancellable() { pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &before_); }
+  Uncancellable(const Uncancellable&) = delete;
+  Uncancellable& operator=(const Uncancellable&) = delete;
+  ~Uncancellable() { pthread_setcancelstate(before_, &before_); }
+
+ private:
+  int before_ = 0;
+#endif
+};
 
 class Call {
  public:
@@ -116,6 +134,9 @@ class Call {
   /// The call into the same structure that this one runs inside, if there is one.
   [[nodiscard]] Call* enclosing() const { return into(structure_, outer_); }
 
+  /// Whether it was made by the user's code inside any other call.
+  [[nodiscard]] bool is_nested() const { return outer_ != nullptr; }
+
   /// Whether this call or one further out holds `thing`.
   [[nodiscard]] bool has(const void* thing) const {
     return (holds == thing && !destroyed_) || (outer_ != nullptr && outer_->has(thing));
@@ -137,7 +158,8 @@ class Call {
     }
   }
 
-  void* holds = nullptr;  ///< The lock, entry or batch that it has to itself.
+  void* holds = nullptr;         ///< The lock, entry or batch that it has to itself.
+  bool was_asked_again = false;  ///< A call inside it has left its work to this one.
 
  private:
   const void* structure_;

@@ -1,8 +1,8 @@
 /// Which handles a thread holds, so that it need never wait for one of its own.
 ///
 /// A handle is held by the thread that got it, or that last moved it. A move is ambiguous: into a
-/// vector, or into another thread's lambda. So the first thread to use a moved handle holds it, and
-/// until then it may be on its way to another.
+/// vector, or into another thread's lambda. So the last thread to use a moved handle holds it, and
+/// until one has, it may be on its way to another.
 #pragma once
 
 #include <algorithm>
@@ -25,7 +25,6 @@ class Loan {
   explicit Loan(const Loans& home) : home_(&home) {}
 
   [[nodiscard]] std::uint64_t item() const { return item_.load(std::memory_order_relaxed); }
-  [[nodiscard]] bool was_moved() const { return custody_.load(std::memory_order_relaxed) != used; }
   void close() { lender_.store(nullptr, std::memory_order_release); }  // pairs with lender()
 
  private:

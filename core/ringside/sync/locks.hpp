@@ -5,6 +5,7 @@
 #pragma once
 
 #include <atomic>
+#include <chrono>
 #include <cstdint>
 #include <mutex>
 #include <ringside/sync/backoff.hpp>
@@ -128,11 +129,9 @@ class Mutex {
  public:
   explicit Mutex(Label /*unused*/ = {}) {}
 
-  void lock() {
-    if (!mutex_.try_lock()) [[unlikely]]
-      lock_contended();
-    holder_.store(std::this_thread::get_id(), std::memory_order_relaxed);
-  }
+  void lock() { take(detail::InCircle::insists); }
+  /// Fails if the holder waits for this thread.
+  [[nodiscard]] bool lock_unless_circular() { return take(detail::InCircle::gives_way); }
   void unlock() {
     holder_.store({}, std::memory_order_relaxed);
     mutex_.unlock();
@@ -143,19 +142,31 @@ class Mutex {
   }
 
  private:
-  [[gnu::noinline]] void lock_contended() {
+  bool take(detail::InCircle resolve) {
+    if (!mutex_.try_lock() && !contend(resolve)) [[unlikely]]
+      return false;
+    holder_.store(std::this_thread::get_id(), std::memory_order_relaxed);
+    return true;
+  }
+
+  [[gnu::noinline]] bool contend(detail::InCircle resolve) {
     const auto holder = [this] { return holder_.load(std::memory_order_relaxed); };
     const auto is_free = [=] { return holder() == std::thread::id{}; };
-    for (;;) {
-      const detail::Blocked blocked(detail::InCircle::insists, is_free,
+    for (;; std::this_thread::yield()) {
+      const detail::Blocked blocked(resolve, is_free,
                                     [=](const auto& other) { return other.thread() == holder(); });
-      if (!blocked.is_over()) return mutex_.lock();
-      if (mutex_.try_lock()) return;
-      std::this_thread::yield();
+      while (!blocked.is_over()) {
+        if (mutex_.try_lock_until(std::chrono::system_clock::now() + look_interval)) return true;
+      }
+      if (blocked.in_circle()) return false;
+      if (mutex_.try_lock()) return true;
     }
   }
 
-  std::mutex mutex_;
+  // How soon a sleeper learns that a later wait has closed a circle, and that it must give way.
+  static constexpr std::chrono::milliseconds look_interval{50};
+
+  std::timed_mutex mutex_;
   std::atomic<std::thread::id> holder_;
 };
 

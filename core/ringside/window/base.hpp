@@ -46,17 +46,17 @@ class WindowBase {
   SetResult set(EntryId id, const Value& value)
     requires std::copy_constructible<Value>
   {
-    return set(id, Value(value));
+    return set_copy(sizes_.common, id, value);
   }
   SetResult set_common(EntryId id, const Value& value)
     requires std::copy_constructible<Value>
   {
-    return set(id, Value(value));
+    return set_copy(sizes_.common, id, value);
   }
   SetResult set_special(EntryId id, const Value& value)
     requires std::copy_constructible<Value>
   {
-    return set_special(id, Value(value));
+    return set_copy(self().special_limit(), id, value);
   }
 
   [[nodiscard]] Handle get(EntryId id) {
@@ -109,7 +109,7 @@ class WindowBase {
     Move(WindowBase& window, Patience given)
         : Call(Sync::innermost_call(), &window), patience(given) {}
     const Patience patience;
-    bool lock_was_refused = false;
+    bool was_in_a_circle = false;
   };
 
   /// A mover's pin on an entry, while it asks `can_slide`.
@@ -136,6 +136,7 @@ class WindowBase {
   /// Releases the values that are still inside, and drops what that throws. Each scheme's
   /// destructor begins with this, as the user's code may still call in. It finds no id in range.
   void close() {
+    const detail::Uncancellable uncancellable;
     Call call = enter();
     raise_start(end_of_ids);
     chains_->release_all(call);
@@ -163,6 +164,15 @@ class WindowBase {
     Call call = enter();
     return call.run(SetResult::out_of_range,
                     [&] { return self().set_within(call, size, id, value); });
+  }
+
+  SetResult set_copy(std::size_t size, EntryId id, const Value& value) {
+    Call call = enter();
+    return call.run(SetResult::out_of_range, [&] {
+      Value copy = value;
+      call.check();
+      return self().set_within(call, size, id, copy);
+    });
   }
 
   std::expected<Entry*, GetResult> find_and_pin(EntryId id) {
@@ -212,12 +222,20 @@ class WindowBase {
   MoveResult move(Patience patience) {
     Move move(*this, patience);
     // From inside a rule, it would wait for the pin or the lock that the rule runs under.
-    if (move.enclosing() != nullptr) return {.would_wait_for_itself = true};
+    if (Call* outer = move.enclosing()) {
+      outer->was_asked_again = true;
+      return {.would_wait_for_itself = true};
+    }
     // Of two threads that each let an entry slide and then move, one must see both entries.
     Sync::fence();
     return move.template run<MoveResult>(move, [&]() -> MoveResult {
-      do self().slide(move);
-      while (move.would_wait_for_itself && was_handed_over(move));
+      for (bool again = true; again;) {
+        const std::size_t before = move.slid;
+        self().slide(move);
+        again = move.would_wait_for_itself
+                    ? was_handed_over(move)
+                    : std::exchange(move.was_asked_again, false) && move.slid > before;
+      }
       return move;
     });
   }
@@ -230,7 +248,7 @@ class WindowBase {
 
   /// The handle that stopped a move may be on its way to another thread, and then it is waited for.
   [[gnu::noinline]] bool was_handed_over(Move& move) {
-    if (move.patience == Patience::give_up || move.lock_was_refused) return false;
+    if (move.patience == Patience::give_up || move.was_in_a_circle) return false;
     detail::Loan* loan = Sync::loans().lowest(this);
     if (loan != nullptr && !Sync::loans().await_handover(*loan, Sync::handover_time)) return false;
     move.would_wait_for_itself = false;

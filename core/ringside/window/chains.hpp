@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <atomic>
-#include <concepts>
 #include <cstddef>
 #include <memory>
 #include <ringside/sync.hpp>
@@ -61,6 +60,9 @@ class Chains {
     return room ? room : fresh.release();
   }
 
+  static constexpr bool can_put_back =
+      std::is_move_assignable_v<Value> || std::is_nothrow_move_constructible_v<Value>;
+
   /// For scheme 1, where a setter can still be refused after it has made its node: a value that
   /// goes back to the setter unless it is accepted.
   class Offer {
@@ -77,20 +79,11 @@ class Chains {
 
     [[nodiscard]] const Value& value() const { return node_ ? node_->value.get() : value_; }
     [[nodiscard]] Node* node() {
-      if (node_ != nullptr) return node_;
-      if constexpr (can_put_back || !std::copy_constructible<Value>) {
-        return node_ = chains_.make_node(call_, value_);
-      } else {
-        Value copy = value_;
-        return node_ = chains_.make_node(call_, copy);
-      }
+      return node_ != nullptr ? node_ : node_ = chains_.make_node(call_, value_);
     }
     void accept() { node_ = nullptr; }
 
    private:
-    static constexpr bool can_put_back =
-        std::is_move_assignable_v<Value> || std::is_nothrow_move_constructible_v<Value>;
-
     void put_back(Value& taken) {
       if constexpr (std::is_move_assignable_v<Value>) {
         value_ = std::move(taken);

@@ -18,7 +18,8 @@ class ValueHandle {
         entry_(std::exchange(other.entry_, nullptr)),
         node_(other.node_),
         loan_(other.loan_),
-        result_(other.result_) {
+        result_(other.result_),
+        was_moved_(true) {
     if (entry_ != nullptr) Sync::loans().note_move(*loan_);
   }
   ValueHandle& operator=(ValueHandle&& other) noexcept {
@@ -28,6 +29,7 @@ class ValueHandle {
     std::swap(node_, taken.node_);
     std::swap(loan_, taken.loan_);
     std::swap(result_, taken.result_);
+    was_moved_ = true;
     return *this;
   }
   ~ValueHandle() {
@@ -40,8 +42,8 @@ class ValueHandle {
 
   const auto& operator*() const {
     require_held();
-    if (loan_->was_moved()) [[unlikely]]
-      Sync::loans().note_use(*loan_);
+    // Once it is out of get()'s caller's hands it can travel unseen, inside a container.
+    if (was_moved_) Sync::loans().note_use(*loan_);
     return node_->value.get();
   }
   const auto* operator->() const { return std::addressof(**this); }
@@ -75,6 +77,7 @@ class ValueHandle {
   const Node* node_ = nullptr;
   detail::Loan* loan_ = nullptr;
   GetResult result_;
+  bool was_moved_ = false;
 };
 
 }  // namespace ringside

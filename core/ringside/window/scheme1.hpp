@@ -39,9 +39,9 @@ class WindowScheme1
   using typename Base::Sight;
 
   SetResult set_within(Call& call, std::size_t size, EntryId id, Value& value) {
-    auto reading = lock_.shared_unless_circular();
-    if (!reading) return SetResult::would_wait_for_itself;
-    const detail::Holding holding(call, &lock_, reading);
+    auto locked = lock_to_set();
+    if (!locked) return SetResult::would_wait_for_itself;
+    const detail::Holding holding(call, &lock_, locked);
     if (!self().in_range(id, size)) return SetResult::out_of_range;
     Entry& entry = this->entry_of(id);
     // From inside a set of the same id, we would make that one's CAS fail each time that it asks.
@@ -52,6 +52,15 @@ class WindowScheme1
     // get() must find its value.
     self().count_window(entry, appended);
     return appended ? SetResult::accepted : SetResult::refused;
+  }
+
+  /// A value that could not be given back must not lose a race, so its setter goes alone.
+  auto lock_to_set() {
+    if constexpr (Base::Chains::can_put_back) {
+      return lock_.shared_unless_circular();
+    } else {
+      return lock_.exclusive_unless_circular();
+    }
   }
 
   bool append(Call& call, Entry& entry, EntryId /*id*/, Value& value) {
@@ -108,7 +117,7 @@ class WindowScheme1
   std::optional<EntryId> slide_locked(Move& move) {
     auto writing = lock_.exclusive_unless_circular();
     if (!writing) {
-      move.would_wait_for_itself = move.lock_was_refused = true;
+      move.would_wait_for_itself = move.was_in_a_circle = true;
       return std::nullopt;
     }
     const detail::Holding holding(move, &lock_, writing);

@@ -73,6 +73,7 @@ class WindowScheme2
       from = start();
       if (this->is_large() && is_hopeless(from, move.patience)) return;
       target = short_of_own_handle(move, from, self().scan(move, from));
+      if (target != from && move.is_nested() && !await_turn_unless_circular(move, from)) return;
       // Even if they are equal: the scan may have stopped only because start moved under it.
     } while (!self().claim_range(from, target));
     if (target == from) return;
@@ -153,7 +154,28 @@ class WindowScheme2
 
   /// `last_start` promises that everything below it is clean.
   void await_turn(EntryId from) {
-    Sync::wait_until({"turn", number(from)}, [&] { return last_start() == from; });
+    wait_for_cleaning(from, detail::InCircle::insists, [&] { return last_start() == from; });
+  }
+
+  /// A mover inside the user's code may be what the earlier mover waits for. It cannot give way
+  /// once it has claimed a range, so it waits first.
+  bool await_turn_unless_circular(Move& move, EntryId from) {
+    const auto is_clean = [&] { return last_start() >= from; };
+    if (wait_for_cleaning(from, detail::InCircle::gives_way, is_clean)) return true;
+    move.would_wait_for_itself = move.was_in_a_circle = true;
+    return false;
+  }
+
+  template <class Done>
+  bool wait_for_cleaning(EntryId up_to, detail::InCircle resolve, Done done) {
+    const auto is_cleaning = [&](const auto& other) {
+      EntryId id = last_start();
+      while (id < up_to && !other.holds(&this->entry_of(id))) id = id + 1;
+      return id < up_to;
+    };
+    const typename Sync::Blocked blocked(resolve, done, is_cleaning);
+    Sync::wait_until({"turn", number(up_to)}, [&] { return blocked.is_over() || done(); });
+    return !blocked.in_circle();
   }
 
   void retire_range(Call& call, EntryId& next, EntryId target) {
