@@ -126,7 +126,7 @@ class CommandLine {
 };
 
 Exit refuse(const std::string& cause) {
-  std::fprintf(stderr, "ringside: %s\n", cause.c_str());
+  std::fputs(("ringside: " + cause + "\n").c_str(), stderr);  // std::print could throw
   return Exit::bad_input;
 }
 

@@ -14,7 +14,9 @@ namespace ringside::engine {
 /// pointer's digest must come from what it points at.
 template <class T>
 struct Digester {
-  static std::uint64_t of(T value) requires(std::is_integral_v<T> || std::is_enum_v<T>) {
+  static std::uint64_t of(T value)
+    requires(std::is_integral_v<T> || std::is_enum_v<T>)
+  {
     return static_cast<std::uint64_t>(value);
   }
 };

@@ -17,9 +17,11 @@ class ObservedAtomic {
   static constexpr bool in_buffer = !std::is_same_v<Storage, std::atomic<T>>;
 
  public:
-  explicit ObservedAtomic(Label label, T initial = {}) requires(!in_buffer)
+  explicit ObservedAtomic(Label label, T initial = {})
+    requires(!in_buffer)
       : label_(label), value_(initial) {}
-  ObservedAtomic(Label label, T& byte) requires(in_buffer)
+  ObservedAtomic(Label label, T& byte)
+    requires in_buffer
       : label_(label), value_(byte), address_(&byte) {}
 
   [[nodiscard]] T peek() const { return value_.load(std::memory_order_acquire); }

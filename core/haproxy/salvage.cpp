@@ -23,7 +23,7 @@ void Damage::add(std::string fault) {
 }
 
 std::string Damage::text() const {
-  const std::string told = scenario::joined(first_faults_, "; ");
+  std::string told = scenario::joined(first_faults_, "; ");
   if (count_ <= most_faults_told) return told;
   return std::format("{}; and {} more such", told, count_ - most_faults_told);
 }
@@ -111,7 +111,8 @@ std::optional<Offset> Salvager::end_of_record(Offset at) const {
 bool Salvager::is_count(Offset at) const {
   std::optional<Offset> last_large;
   for (unsigned readers = readers_; !is_small_count(area_[at]) && !is_mark(at);) {
-    if ((readers += area_[at]) > most_readers) return false;
+    readers += area_[at];
+    if (readers > most_readers) return false;
     if (at == last_) break;
     const std::optional<Offset> next = end_of_record(at);
     if (!next) return header_.generation == 1 && header_.locked;
@@ -158,7 +159,8 @@ bool Salvager::chains_on(Offset& at) const {
     if (is_mark(reached)) return is_blameless;
     if (!is_small_count(area_[reached]) && !is_count(reached)) return false;
     if (is_small_count(area_[reached])) at = reached;
-    if ((readers += area_[reached]) > most_readers) return false;
+    readers += area_[reached];
+    if (readers > most_readers) return false;
     const std::optional<Offset> next = end_of_record(reached);
     if (!next) return is_blameless && readers == 0 && last_present(reached) < last_;
     reached = *next;

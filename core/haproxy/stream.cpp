@@ -103,7 +103,8 @@ void Stream::give_plain_records(const Header& seen, std::uint64_t count, const S
   std::uint64_t place = records_.empty() ? 0 : number(records_.front().at) % seen.size;
   for (const Record& record : records_) {
     sink.message(record, bytes[record.at], place);
-    if ((place += record.next - record.at) >= seen.size) place -= seen.size;
+    place += record.next - record.at;
+    if (place >= seen.size) place -= seen.size;
   }
   for (const Record& record : std::span(records_).last(std::min(records_.size(), most_landmarks)))
     remember(record);

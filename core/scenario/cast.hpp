@@ -21,7 +21,7 @@ class Cast {
 
  private:
   template <class T>
-  [[nodiscard]] bool taken(T Identity::*member, const T& value) const;
+  [[nodiscard]] bool taken(T Identity::* member, const T& value) const;
 
   std::vector<Identity> members_;
   int last_id_ = number(engine::setup_thread);

@@ -13,7 +13,7 @@ namespace ringside::scenario {
 namespace {
 
 template <class Item>
-const Item* find(const std::vector<Item>& items, std::string_view Item::*key,
+const Item* find(const std::vector<Item>& items, std::string_view Item::* key,
                  std::string_view wanted) {
   const auto found = std::ranges::find(items, wanted, key);
   return found == items.end() ? nullptr : &*found;

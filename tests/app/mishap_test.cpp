@@ -49,8 +49,7 @@ class MishapTest : public QObject, Folder {
 
   void a_path_need_not_be_utf_8() {
     const QString before = "cd " + folder_.path() + "; name=$'caf\\351'; mkdir -p $name";
-    const QString scenario =
-        "printf 'structure=\"counter\"\\nparams.method=\"plain\"' > $name/$name";
+    const QString scenario = R"(printf 'structure="counter"\nparams.method="plain"' > $name/$name)";
     QCOMPARE(Ran("explore $name/$name --save $name/run", before + "; " + scenario).status, 1);
     QCOMPARE(Ran("replay $name/run", before).status, 1);
     QCOMPARE(Ran("list", before + "; rm -r $name").status, 0);

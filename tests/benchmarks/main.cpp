@@ -31,7 +31,7 @@ int run_rows(const std::string& filter, bool as_json) {
   for (const auto add : {add_ring_rows, add_window_rows, add_notify_rows, add_engine_rows,
                          add_interface_rows, add_file_rows})
     add(rows);
-  std::erase_if(rows, [&](const Row& row) { return row.name.find(filter) == std::string::npos; });
+  std::erase_if(rows, [&](const Row& row) { return !row.name.contains(filter); });
   if (rows.empty()) throw std::invalid_argument(std::format("no row has '{}' in its name", filter));
   std::FILE* table = as_json ? stderr : stdout;
   std::print(table, "{} cores; a row with more threads than that shares them.\n",
@@ -85,6 +85,6 @@ int main(int argc, char** argv) try {
   return probe.empty() ? ringside::bench::run_rows(filter, as_json)
                        : ringside::bench::probe_interface(probe, argc, argv);
 } catch (const std::exception& error) {
-  std::fprintf(stderr, "bench: %s\n", error.what());
+  std::fputs(error.what(), stderr);
   return 2;
 }

@@ -85,7 +85,7 @@ class RingFileTest : public QObject {
       if (++given != ring.kept.size() - 1) return;
       writer = std::jthread([&] { RingMaker::save(folder_.filePath("a.ring"), whole); });
     };
-    stream.drain({count, [] { QFAIL("lapped"); }, [](auto) { QFAIL("damaged"); }});
+    stream.drain({count, [] { QFAIL("lapped"); }, [](const auto&) { QFAIL("damaged"); }});
     QCOMPARE(given, ring.kept.size());
   }
 

@@ -313,7 +313,7 @@ class NotifyTest : public QObject {
       }
       producers.clear();
       Events all(std::size_t{3} * each);
-      std::iota(all.begin(), all.end(), 0);
+      std::ranges::iota(all, 0);
       QCOMPARE(listener.heard, all);
       QCOMPARE(stale, 0);
     }

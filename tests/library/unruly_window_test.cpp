@@ -34,9 +34,9 @@ class UnrulyWindowTest : public QObject {
       Unruly value(7, habits);
       QCOMPARE(window.set(second, std::move(value)), SetResult::out_of_range);
       window.set(first, {1, habits});
-      QCOMPARE(window.set(first, std::move(value)),
-               SetResult::refused);  // NOLINT(bugprone-use-after-move)
-      QVERIFY(value.number);         // NOLINT(bugprone-use-after-move)
+      // NOLINTNEXTLINE(bugprone-use-after-move)
+      QCOMPARE(window.set(first, std::move(value)), SetResult::refused);
+      QVERIFY(value.number);  // NOLINT(bugprone-use-after-move)
     });
   }
 

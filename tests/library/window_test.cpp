@@ -159,7 +159,7 @@ class WindowTest : public QObject {
           }
           if (side == 0) {
             window.set(id, round);
-            saw[0].push_back(flag == round);
+            saw[0].push_back(flag == round ? 1 : 0);
           } else {
             flag = round;
             const auto value = window.get(id);

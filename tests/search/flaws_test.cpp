@@ -119,7 +119,7 @@ class FlawsTest : public QObject {
   void roles_are_bounded_and_say_so() {
     const Play play(load_scenario("ring", {"readers=200"}));
     QCOMPARE(play.scenario.threads.size(), 3U);
-    QVERIFY(bounds_of(play).find("bounded") != std::string::npos);
+    QVERIFY(bounds_of(play).contains("bounded"));
     QCOMPARE(explore(play, {}).result, Exploration::Result::holds);
   }
 };

@@ -47,7 +47,7 @@ struct Student : Desk {
         std::ranges::find(threads, move.text, &scenario::ThreadGroup::name) - threads.begin());
     const auto has_said = [&] {
       const auto step = window.mode().frame()->last_step.value_or(scenario::StepView{});
-      return scenario::normalised(step.sentence).find(move.value) != std::string::npos;
+      return scenario::normalised(step.sentence).contains(move.value);
     };
     switch (move.kind) {
       case Move::Kind::step:

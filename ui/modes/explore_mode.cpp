@@ -103,7 +103,7 @@ void ExploreMode::reload(Document::Change /*change*/) {
         Exploration found;
         try {
           found = explore(*play, {.stop = stop}, &executions_);
-        } catch (const std::bad_alloc&) {
+        } catch (const std::bad_alloc&) {  // NOLINT(bugprone-empty-catch)
           found.executions = executions_;  // and it is incomplete
         }
         QMetaObject::invokeMethod(

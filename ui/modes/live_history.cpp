@@ -22,8 +22,8 @@ bool LiveHistory::add(const scenario::Frame& frame, const std::vector<scenario::
   std::erase_if(lanes_, [&](const auto& lane) { return frame.thread(lane.first) == nullptr; });
   for (const scenario::Identity& lane : lanes) extend_lane(*frame.thread(lane.id), frame.seconds);
   seconds_ = frame.seconds;
-  if (!samples_.empty() && frame.seconds < samples_.back().seconds + seconds_per_sample)
-    return false;
+  const double due = samples_.empty() ? 0 : samples_.back().seconds + seconds_per_sample;
+  if (frame.seconds < due) return false;
   samples_.push_back({frame.seconds, frame.counters, levels_in(frame)});
   while (samples_.front().seconds < frame.seconds - 2 * charted_seconds) samples_.pop_front();
   return true;

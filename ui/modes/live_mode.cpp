@@ -34,8 +34,7 @@ LiveMode::LiveMode(Document& document)
       timeline_(
           new Timeline([this](double from, double to) { return history_.spans(from, to); }, 60)),
       session_(*this, [this] {
-        QMetaObject::invokeMethod(
-            this, [this] { session_.deliver(); }, Qt::QueuedConnection);
+        QMetaObject::invokeMethod(this, [this] { session_.deliver(); }, Qt::QueuedConnection);
       }) {
   build_controls();
   view_->body()->addWidget(troubles_);

@@ -197,7 +197,7 @@ void StepMode::stop_playing() {
 }
 
 Choice StepMode::selected_thread() const {
-  const Choice chosen = static_cast<Choice>(std::max(0, threads_->currentIndex().row()));
+  const auto chosen = static_cast<Choice>(std::max(0, threads_->currentIndex().row()));
   const auto able = std::ranges::find_if(frame_->threads, &scenario::ThreadView::can_step);
   return run_->can_step(chosen) ? chosen : static_cast<Choice>(able - frame_->threads.begin());
 }

@@ -47,7 +47,8 @@ int TopBar::width_without_controls() const {
   int width = 0;
   for (int i = 0; i < first_row_->count(); ++i) {
     const QLayoutItem* item = first_row_->itemAt(i);
-    if (item != beside_tabs_) width += item->minimumSize().width() + (item->isEmpty() ? 0 : first_row_->spacing());
+    if (item != beside_tabs_)
+      width += item->minimumSize().width() + (item->isEmpty() ? 0 : first_row_->spacing());
   }
   return width;
 }
@@ -65,7 +66,8 @@ bool TopBar::event(QEvent* event) {
 /// They go under the tabs where there is no room beside them.
 void TopBar::place_controls() {
   const bool is_beside = beside_tabs_->count() > 0;
-  if (is_beside == (width_without_controls() + controls_->minimumSizeHint().width() <= width())) return;
+  if (is_beside == (width_without_controls() + controls_->minimumSizeHint().width() <= width()))
+    return;
   (is_beside ? beside_tabs_ : second_row_)->removeWidget(controls_);
   is_beside ? second_row_->addWidget(controls_, 0, Qt::AlignLeft)
             : beside_tabs_->addWidget(controls_);

@@ -482,7 +482,7 @@ class Dispatcher {
       if (!turn.call.is_destroyed() && hooks_->on_error) {
         error = turn.call.attempt([&] { hooks_->on_error(error); }, mend);
       }
-      turn.call.keep(std::move(error));
+      turn.call.keep(error);
     }
     turn.call.check();
   }

@@ -111,8 +111,8 @@ class Call {
   void contain(Code&& code) {
     keep(attempt(code, [] {}));
   }
-  void keep(std::exception_ptr error) {
-    if (error && !error_) error_ = std::move(error);
+  void keep(const std::exception_ptr& error) {
+    if (error && !error_) error_ = error;
   }
   [[nodiscard]] bool has_error() const { return error_ != nullptr; }
   void throw_kept() {

@@ -25,8 +25,8 @@ class Plain {
 template <class T>
 class Cell {
  public:
-  Cell() {}   // NOLINT(modernize-use-equals-default): a union needs these spelt out.
-  ~Cell() {}  // NOLINT(modernize-use-equals-default)
+  Cell() {}            // NOLINT(modernize-use-equals-default): a union needs these spelt out.
+  ~Cell() noexcept {}  // NOLINT(modernize-use-equals-default)
   Cell(const Cell&) = delete;
   Cell& operator=(const Cell&) = delete;
 

@@ -263,8 +263,7 @@ class WindowBase {
     } catch (...) {
       try {
         if (detail::is_cancellation() && !call.is_destroyed()) steps();
-      } catch (
-          const detail::Destroyed&) {  // NOLINT(bugprone-empty-catch): nothing is left to mend.
+      } catch (const detail::Destroyed&) {  // NOLINT(bugprone-empty-catch): nothing is left.
       }
       throw;
     }

@@ -67,9 +67,10 @@ class WindowScheme3
   }
 
   /// Whether an entry is absent because another mover took it, who may stop sooner than we would.
-  bool was_taken(const Move& move, EntryId id) {
+  bool was_taken(Move& move, EntryId id) {
     if (move.patience == Patience::give_up) return false;
-    if (this->word_of(id) == sliding_out) static_cast<void>(self().may_get(id));  // waits it out
+    if (this->word_of(id) == sliding_out && !this->wait_while_locked(this->entry_of(id), id))
+      move.would_wait_for_itself = move.was_in_a_circle = true;
     return start() != id;
   }
 

@@ -31,7 +31,7 @@ bool Watcher::sees_it_done(const Scenario& scenario, const Frame* frame, std::st
 bool Watcher::holds_in(const Condition& condition, const Frame& frame) const {
   using Kind = Condition::Kind;
   const auto mentions = [&](const std::string& text) {
-    return normalised(text).find(condition.text) != std::string::npos;
+    return normalised(text).contains(condition.text);
   };
   const bool any_frozen = std::ranges::any_of(frame.threads, &ThreadView::frozen);
   switch (condition.kind) {

@@ -255,7 +255,7 @@ std::vector<ThreadId> LogWorld::blame(const engine::Access& wait) {
 std::string_view part_of_log(const engine::Access& access) {
   const std::string_view file = access.where.file_name();
   for (const std::string_view part : {"window", "ring", "notify"}) {
-    if (file.find(std::format("/{}/", part)) != std::string_view::npos) return part;
+    if (file.contains(std::format("/{}/", part))) return part;
   }
   if (access.is("wake")) return access.action == engine::Action::sleep ? "ring" : "notify";
   return {};

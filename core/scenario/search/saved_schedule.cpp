@@ -231,7 +231,7 @@ std::string_view sentence_for(Refit refit) {
 Fit fit_saved_schedule(const Play& play) {
   if (play.scenario.schedule.empty()) return {};
   const Story today = follow_exactly(play, {});
-  const Fit as_it_stands{today.schedule(), today.misfit};
+  Fit as_it_stands{today.schedule(), today.misfit};
   if (play.scenario.schedule_format > 1) return as_it_stands;
   const Story story = follow_exactly(play, {.as_in_format_1 = true});
   if (story.misfit && today.steps.size() >= story.steps.size()) return as_it_stands;

@@ -112,7 +112,7 @@ class CheckedWindow
 
   // Steps that a run in format 1 does not have.
   EntryId lowest_held() { return engine::as_in_format_1() ? end_of_ids : Base::lowest_held(); }
-  bool was_taken(const Move& move, EntryId id) {
+  bool was_taken(Move& move, EntryId id) {
     return !engine::as_in_format_1() &&
            engine::by_result([&] { return Base::was_taken(move, id); });
   }
