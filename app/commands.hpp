@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "scenario/catalog.hpp"
+#include "files/catalog.hpp"
 
 namespace ringside::app {
 
@@ -29,9 +29,7 @@ struct Arguments {
   std::string theme = "dark";
   std::optional<std::size_t> step;
 
-  [[nodiscard]] scenario::Scenario load() const {
-    return scenario::load_scenario(scenario, overrides);
-  }
+  [[nodiscard]] core::Scenario load() const { return core::load_scenario(scenario, overrides); }
 };
 
 Exit open_window(const Arguments& arguments);

@@ -5,7 +5,7 @@
 
 #include "app/commands.hpp"
 #include "app/interruption.hpp"
-#include "scenario/bad_input.hpp"
+#include "model/bad_input.hpp"
 
 namespace {
 
@@ -86,7 +86,7 @@ class CommandLine {
       program_.exit(help_or_version);
       return Exit::fine;
     } catch (const CLI::ParseError& error) {
-      throw scenario::BadInput("", std::format("{}; see 'ringside --help'", error.what()));
+      throw core::BadInput("", std::format("{}; see 'ringside --help'", error.what()));
     }
     return command_(arguments_);
   }
@@ -111,9 +111,8 @@ class CommandLine {
     const auto is_time = [](const std::string& text) {
       double seconds = 0;
       const bool valid = CLI::detail::lexical_cast(text, seconds) && seconds > 0 && seconds <= 1e7;
-      return valid
-                 ? ""
-                 : "must be a number above 0 and up to 10000000, not " + scenario::in_quotes(text);
+      return valid ? ""
+                   : "must be a number above 0 and up to 10000000, not " + core::in_quotes(text);
     };
     command.add_option("--seconds", arguments_.seconds, help)->type_name("N")->check(is_time);
   }

@@ -5,13 +5,13 @@
 
 #include "app/commands.hpp"
 #include "app/interruption.hpp"
-#include "scenario/measure/sweep.hpp"
+#include "modes/measure/sweep.hpp"
 
 namespace ringside::app {
 
 namespace {
 
-using scenario::Sweep;
+using core::Sweep;
 
 void print_table(const Sweep& sweep) {
   std::size_t width = 0;
@@ -22,14 +22,14 @@ void print_table(const Sweep& sweep) {
              "p99 ns", "dropped", "mutex M/s");
   for (const Sweep::Point& point : sweep.points()) {
     if (point.timings.repeats.empty()) continue;
-    const scenario::Spread rate = point.timings.throughput();
+    const core::Spread rate = point.timings.throughput();
     std::print(
         "{:{}}  {:>26}  {:9.0f}  {:9.0f}  {:7.1f}%  {:9.2f}{}\n", sweep.name_of(point), width,
         std::format("{:.2f} ({:.2f}, {:.2f})", rate.median / 1e6, rate.least / 1e6,
                     rate.most / 1e6),
         point.timings.p50().median, point.timings.p99().median, 100 * point.timings.share_refused(),
         sweep.baseline_of(point).throughput().median / 1e6,
-        threads_in(point.scenario) > scenario::cores() ? "  more threads than cores" : "");
+        threads_in(point.scenario) > core::cores() ? "  more threads than cores" : "");
   }
   std::print("{}\n", sweep.conclusion());
 }
@@ -37,10 +37,10 @@ void print_table(const Sweep& sweep) {
 }  // namespace
 
 Exit measure(const Arguments& arguments) {
-  const scenario::Scenario loaded = arguments.load();
-  std::vector<scenario::Axis> axes;
-  for (const std::string& text : arguments.sweeps) axes.push_back(scenario::Axis::parse(text));
-  if (axes.empty()) axes = scenario::usual_axes(*loaded.structure);
+  const core::Scenario loaded = arguments.load();
+  std::vector<core::Axis> axes;
+  for (const std::string& text : arguments.sweeps) axes.push_back(core::Axis::parse(text));
+  if (axes.empty()) axes = core::usual_axes(*loaded.structure);
   Sweep::Effort effort{.repeats = arguments.repeats};
   if (arguments.seconds) {
     effort.trial = std::chrono::duration_cast<std::chrono::nanoseconds>(
@@ -57,13 +57,13 @@ Exit measure(const Arguments& arguments) {
                    sweep.trials(), sweep.seconds_left());
       }
     }
-  } catch (const scenario::WrongResult& wrong) {
+  } catch (const core::WrongResult& wrong) {
     std::print(stderr, "ringside: {}\n", wrong.what());
     return Exit::violation;
   }
   if (shows_progress) std::print(stderr, "\r\x1b[K");
   if (arguments.json || arguments.csv) {
-    std::print("{}", arguments.json ? scenario::to_json({sweep}) : scenario::to_csv({sweep}));
+    std::print("{}", arguments.json ? core::to_json({sweep}) : core::to_csv({sweep}));
     if (shows_progress) std::print(stderr, "{}\n", sweep.conclusion());
   } else {
     print_table(sweep);

@@ -5,7 +5,7 @@
 #include "app/commands.hpp"
 #include "app/interruption.hpp"
 #include "haproxy/ring_file.hpp"
-#include "scenario/bad_input.hpp"
+#include "model/bad_input.hpp"
 #include "ui/shell/main_window.hpp"
 #include "ui/shell/painting_threads.hpp"
 #include "ui/theme/icon.hpp"
@@ -28,16 +28,16 @@ void refuse_if_fatal(QtMsgType type, const QMessageLogContext& /*context*/,
 }  // namespace
 
 Exit open_window(const Arguments& arguments) {
-  std::optional<scenario::Scenario> given;
+  std::optional<core::Scenario> given;
   // All is checked before there is a window, so that bad input is an exit status.
   const bool is_ring = haproxy::is_binary_file(arguments.scenario);
   if (is_ring) std::ignore = haproxy::RingFile(arguments.scenario).header();
-  const bool is_other = is_ring || scenario::load_lesson(arguments.scenario);
+  const bool is_other = is_ring || core::load_lesson(arguments.scenario);
   if (is_other && !arguments.overrides.empty())
-    throw scenario::BadInput("--set", "only a scenario has parameters");
+    throw core::BadInput("--set", "only a scenario has parameters");
   if (!is_other && (!arguments.scenario.empty() || !arguments.overrides.empty())) {
-    given = scenario::load_scenario(
-        arguments.scenario.empty() ? scenario::built_in_names().front() : arguments.scenario,
+    given = core::load_scenario(
+        arguments.scenario.empty() ? core::built_in_names().front() : arguments.scenario,
         arguments.overrides);
   }
   ui::secure_painting_threads();

@@ -14,21 +14,22 @@ std::string source_of(const std::source_location& where) {
   return where.line() == 0 ? "" : std::format("{}:{}", where.file_name(), where.line());
 }
 
-Json steps_as_json(const scenario::StepRun& run) {
+Json steps_as_json(const core::StepRun& run) {
   Json steps = Json::array();
-  for (const scenario::StepRecord& record : run.steps()) {
-    steps.push_back(
-        {{"thread", run.play().cast[record.step.thread].name},
-         {"operation", scenario::predicate_of(*run.play().scenario.structure, record.step.access)},
-         {"source", source_of(record.step.access.where)},
-         {"during", record.activity}});
+  for (const core::StepRecord& record : run.steps()) {
+    const core::Fact fact = run.describe(record).fact;
+    steps.push_back({{"thread", run.play().cast[record.step.thread].name},
+                     {"operation", core::in_words(run.play().scenario.structure->phrases, fact)},
+                     {"fact", core::notation_of(fact)},
+                     {"source", source_of(record.step.access.where)},
+                     {"during", record.activity}});
   }
   return steps;
 }
 
-void print_steps(const scenario::StepRun& run) {
+void print_steps(const core::StepRun& run) {
   std::size_t number = 0;
-  for (const scenario::StepRecord& record : run.steps()) {
+  for (const core::StepRecord& record : run.steps()) {
     std::print("{:4}  {:<14}  {}  ({})\n", ++number, record.activity, run.describe(record).sentence,
                source_of(record.step.access.where));
   }

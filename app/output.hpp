@@ -5,7 +5,7 @@
 #include <source_location>
 #include <string>
 
-#include "scenario/search/step_run.hpp"
+#include "modes/step/step_run.hpp"
 
 namespace ringside::app {
 
@@ -16,7 +16,7 @@ void print_json(const Json& json);
 /// "core/ringside/ring/ring.hpp:142", or nothing.
 [[nodiscard]] std::string source_of(const std::source_location& where);
 
-[[nodiscard]] Json steps_as_json(const scenario::StepRun& run);
-void print_steps(const scenario::StepRun& run);
+[[nodiscard]] Json steps_as_json(const core::StepRun& run);
+void print_steps(const core::StepRun& run);
 
 }  // namespace ringside::app

@@ -7,8 +7,8 @@
 
 #include "app/commands.hpp"
 #include "haproxy/snapshot.hpp"
-#include "scenario/bad_input.hpp"
-#include "scenario/live/live_run.hpp"
+#include "model/bad_input.hpp"
+#include "modes/live/live_run.hpp"
 #include "ui/files/film.hpp"
 #include "ui/files/save.hpp"
 
@@ -27,16 +27,15 @@ QSize parse_size(const std::string& text) {
   const QSize size(match.captured(1).toInt(), match.captured(2).toInt());
   if (std::min(size.width(), size.height()) < least_side ||
       std::max(size.width(), size.height()) > most_side) {
-    throw scenario::BadInput(
-        "--size", std::format("expected WxH, each from {} to {}, not {}", least_side, most_side,
-                              scenario::in_quotes(text)));
+    throw core::BadInput("--size", std::format("expected WxH, each from {} to {}, not {}",
+                                               least_side, most_side, core::in_quotes(text)));
   }
   return size;
 }
 
 /// Roles run on real threads for a moment: slowly if the picture can show each step.
-scenario::Frame live_frame(const ui::Poster& poster) {
-  scenario::LiveRun run(poster.scenario, {.step_time = 100us}, engine::Priority::normal);
+core::Frame live_frame(const ui::Poster& poster) {
+  core::LiveRun run(poster.scenario, {.step_time = 100us}, engine::Priority::normal);
   for (const Deadline end = deadline_after(300ms);
        run.tick() && std::chrono::steady_clock::now() < end;) {
     std::this_thread::sleep_for(20ms);
@@ -44,9 +43,9 @@ scenario::Frame live_frame(const ui::Poster& poster) {
   return run.frame(poster.viewport());
 }
 
-scenario::Frame stepped_frame(const ui::Poster& poster, std::optional<std::size_t> step) {
-  scenario::StepRun run(poster.scenario);
-  ui::play_out(run, step);
+core::Frame stepped_frame(const ui::Poster& poster, std::optional<std::size_t> step) {
+  core::StepRun run(poster.scenario);
+  play_out(run, step);
   return run.frame(poster.viewport());
 }
 
@@ -57,16 +56,16 @@ Exit render(const Arguments& arguments) {
   if (haproxy::is_binary_file(arguments.scenario))
     file.emplace(haproxy::RingFile(arguments.scenario));
   if (file && (arguments.step || arguments.handout || !arguments.overrides.empty())) {
-    throw scenario::BadInput(arguments.scenario, "a ring file has no steps or parameters");
+    throw core::BadInput(arguments.scenario, "a ring file has no steps or parameters");
   }
-  const scenario::Scenario loaded = file ? file->as_scenario() : arguments.load();
+  const core::Scenario loaded = file ? ui::stand_in_for(*file) : arguments.load();
   const QSize size = parse_size(arguments.size);
   const QString format = ui::format_of(
       arguments.out,
       arguments.handout ? QStringList{"pdf"} : QStringList{"png", "svg", "pdf", "gif", "json"});
   ui::check_writable(arguments.out);
-  if (scenario::is_same_file(arguments.out, arguments.scenario))
-    throw scenario::BadInput(arguments.out, "this is the file to draw; give --out another name");
+  if (core::is_same_file(arguments.out, arguments.scenario))
+    throw core::BadInput(arguments.out, "this is the file to draw; give --out another name");
 
   std::string name = "ringside";
   std::array argv{name.data()};
@@ -83,14 +82,14 @@ Exit render(const Arguments& arguments) {
     std::print(stderr, "ringside: {}: {}\n", arguments.scenario, file->damage());
     return Exit::violation;
   }
-  if (const auto refit = fit_saved_schedule(scenario::Play(loaded)).refit;
-      refit != scenario::Refit::not_needed) {
+  if (const auto refit = fit_saved_schedule(core::Play(loaded)).refit;
+      refit != core::Refit::not_needed) {
     std::print(stderr, "ringside: {}\n", sentence_for(refit));
   }
   if (arguments.handout || format == "gif" || format == "json") {
     ui::save_film(poster, arguments.out, arguments.step);
   } else {
-    const bool stepped = arguments.step || ui::is_stepped(loaded);
+    const bool stepped = arguments.step || is_stepped(loaded);
     poster.save(arguments.out,
                 stepped ? stepped_frame(poster, arguments.step) : live_frame(poster));
   }

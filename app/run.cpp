@@ -4,8 +4,8 @@
 #include "app/commands.hpp"
 #include "app/interruption.hpp"
 #include "app/output.hpp"
-#include "scenario/joined.hpp"
-#include "scenario/live/live_session.hpp"
+#include "model/wording.hpp"
+#include "modes/live/live_session.hpp"
 
 namespace ringside::app {
 
@@ -14,7 +14,7 @@ namespace {
 constexpr double default_run_seconds = 2;
 constexpr std::chrono::seconds progress_interval{2};
 
-void tell_of_progress(const scenario::Frame& frame) {
+void tell_of_progress(const core::Frame& frame) {
   const auto working = std::ranges::count_if(frame.threads, [](const auto& thread) {
     return thread.state != engine::ThreadReport::State::done;
   });
@@ -22,20 +22,19 @@ void tell_of_progress(const scenario::Frame& frame) {
   if (!frame.gauges.empty() && frame.gauges.front().value > 0)
     levels = std::format("; {}: {:.0f}", frame.gauges.front().name, frame.gauges.front().value);
   std::print(stderr, "ringside: {:.0f} s: waiting for {} to finish{}\n", frame.seconds,
-             scenario::counted(static_cast<std::uint64_t>(working), "thread"), levels);
+             core::counted(static_cast<std::uint64_t>(working), "thread"), levels);
 }
 
-scenario::Frame run_for(const scenario::Scenario& loaded, std::optional<double> seconds) {
-  const bool only_scripts =
-      std::ranges::all_of(loaded.threads, &scenario::ThreadGroup::is_scripted);
-  scenario::LiveRun live(loaded, {}, engine::Priority::normal);
+core::Frame run_for(const core::Scenario& loaded, std::optional<double> seconds) {
+  const bool only_scripts = std::ranges::all_of(loaded.threads, &core::ThreadGroup::is_scripted);
+  core::LiveRun live(loaded, {}, engine::Priority::normal);
   const Deadline end =
       only_scripts && !seconds
           ? no_deadline
           : deadline_after(std::chrono::duration<double>(seconds.value_or(default_run_seconds)));
   const std::stop_token stop = interruption();
   while (live.tick() && !stop.stop_requested() && std::chrono::steady_clock::now() < end) {
-    std::this_thread::sleep_until(std::min(end, deadline_after(scenario::LiveSession::frame_time)));
+    std::this_thread::sleep_until(std::min(end, deadline_after(core::LiveSession::frame_time)));
   }
   Deadline next_word = deadline_after(progress_interval);
   return live.finish([&] {
@@ -47,29 +46,29 @@ scenario::Frame run_for(const scenario::Scenario& loaded, std::optional<double> 
   });
 }
 
-std::vector<std::string> scripts_cut_short(const scenario::Frame& frame) {
+std::vector<std::string> scripts_cut_short(const core::Frame& frame) {
   std::vector<std::string> names;
-  for (const scenario::ThreadView& thread : frame.threads) {
+  for (const core::ThreadView& thread : frame.threads) {
     if (thread.operations_left > 0 && !frame.violation) names.push_back(thread.name);
   }
   return names;
 }
 
-void print_as_json(const scenario::Frame& frame) {
+void print_as_json(const core::Frame& frame) {
   Json json{{"threads", Json::array()},
             {"counters", Json::object()},
             {"violations", Json::array()},
             {"cut_short", scripts_cut_short(frame)},
             {"seconds", frame.seconds}};
-  for (const scenario::ThreadView& thread : frame.threads) {
+  for (const core::ThreadView& thread : frame.threads) {
     json["threads"].push_back({{"name", thread.name},
                                {"role", thread.role.empty() ? "script" : thread.role},
                                {"operations", thread.operations}});
   }
   for (const auto& [name, value] : frame.counters) json["counters"][std::string(name)] = value;
   if (frame.violation) {
-    const scenario::ThreadView* thread = frame.thread(frame.violation->thread);
-    json["violations"].push_back({{"kind", frame.violation->kind},
+    const core::ThreadView* thread = frame.thread(frame.violation->thread);
+    json["violations"].push_back({{"kind", frame.violation->kind.name},
                                   {"message", frame.violation->message},
                                   {"thread", thread == nullptr ? Json() : Json(thread->name)},
                                   {"source", source_of(frame.violation->where)}});
@@ -77,18 +76,18 @@ void print_as_json(const scenario::Frame& frame) {
   print_json(json);
 }
 
-void print_as_text(const scenario::Frame& frame, const scenario::Scenario& loaded) {
-  for (const scenario::ThreadView& thread : frame.threads) {
+void print_as_text(const core::Frame& frame, const core::Scenario& loaded) {
+  for (const core::ThreadView& thread : frame.threads) {
     std::print(
         "{:<16} {:>12} operations{}\n", thread.name, thread.operations,
         thread.operations_left > 0 ? std::format(", {} not begun", thread.operations_left) : "");
   }
   for (const auto& [name, value] : frame.counters) std::print("{:<16} {:>12}\n", name, value);
   if (frame.violation) {
-    std::print("Violation ({}): {}\n", frame.violation->kind, frame.violation->message);
+    std::print("Violation ({}): {}\n", frame.violation->kind.name, frame.violation->message);
   } else if (const auto cut = scripts_cut_short(frame); !cut.empty()) {
     std::print("incomplete: no violation in {:.2f} s, but these scripts were cut short: {}.\n",
-               frame.seconds, scenario::joined(cut, ", "));
+               frame.seconds, core::joined(cut, ", "));
   } else if (loaded.flaw != nullptr) {
     std::print(
         "The flaw did not strike in this run, which proves nothing. Try 'ringside explore'.\n");
@@ -100,8 +99,8 @@ void print_as_text(const scenario::Frame& frame, const scenario::Scenario& loade
 }  // namespace
 
 Exit run(const Arguments& arguments) {
-  const scenario::Scenario loaded = arguments.load();
-  const scenario::Frame frame = run_for(loaded, arguments.seconds);
+  const core::Scenario loaded = arguments.load();
+  const core::Frame frame = run_for(loaded, arguments.seconds);
   arguments.json ? print_as_json(frame) : print_as_text(frame, loaded);
   if (frame.violation) return Exit::violation;
   return scripts_cut_short(frame).empty() ? Exit::fine : Exit::incomplete;

@@ -4,9 +4,9 @@ foreach(path IN LISTS FILES)
   file(READ "${ROOT}/${path}" text)
   string(APPEND entries "    {\"${path}\", R\"embedded(${text})embedded\"},\n")
 endforeach()
-file(WRITE "${OUTPUT}" "#include \"scenario/embedded.hpp\"
+file(WRITE "${OUTPUT}" "#include \"files/embedded.hpp\"
 
-namespace ringside::scenario {
+namespace ringside::core {
 
 std::span<const EmbeddedFile> embedded_files() {
   static constexpr EmbeddedFile files[] = {
@@ -14,5 +14,5 @@ ${entries}  };
   return files;
 }
 
-}  // namespace ringside::scenario
+}  // namespace ringside::core
 ")

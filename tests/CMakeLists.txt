@@ -37,11 +37,17 @@ file(MAKE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/moc)
 add_custom_target(test_mocs)
 add_custom_target(test_programs)
 
+set(check_includes -P ${CMAKE_CURRENT_SOURCE_DIR}/rooms/includes.cmake)
+add_test(NAME rooms/ringside COMMAND ${CMAKE_COMMAND} -DFOLDER=${PROJECT_SOURCE_DIR}/core/ringside ${check_includes})
+add_test(NAME rooms/a_backward_include_is_refused
+         COMMAND ${CMAKE_COMMAND} -DFOLDER=${CMAKE_CURRENT_SOURCE_DIR}/rooms/wrong/core/engine -DUSES=engine ${check_includes})
+set_tests_properties(rooms/a_backward_include_is_refused PROPERTIES PASS_REGULAR_EXPRESSION "may not have .*model/frame")
+
 add_test_program(library ringside::ringside)
-add_test_program(scenario ringside_scenario)
+add_test_program(scenario ringside_course)
 # These have only one thread, and ThreadSanitizer cannot follow fibers.
 if(NOT RINGSIDE_SANITIZE STREQUAL thread)
-  add_test_program(search ringside_scenario)
+  add_test_program(search ringside_course)
   add_test_program(haproxy "ringside_haproxy;Qt6::Network")
 endif()
 if(RINGSIDE_WINDOW)

@@ -1,12 +1,12 @@
 #include "ui/document.hpp"
 
-#include "scenario/bad_input.hpp"
+#include "model/bad_input.hpp"
 #include "ui/text.hpp"
 
 namespace ringside::ui {
 
-using scenario::Parameter;
-using scenario::Scenario;
+using core::Parameter;
+using core::Scenario;
 
 namespace {
 
@@ -48,7 +48,7 @@ void Document::edit(std::string_view key, const std::function<void(Scenario&)>& 
     change(edited);
     if (parameter != nullptr) keep_in_order(edited, *parameter);
     edited.check();
-  } catch (const scenario::BadInput& error) {
+  } catch (const core::BadInput& error) {
     Q_EMIT refused(as_sentence(error.cause()));
     return;
   }

@@ -6,7 +6,7 @@
 #include <functional>
 #include <optional>
 
-#include "scenario/scenario.hpp"
+#include "model/scenario.hpp"
 
 namespace ringside::ui {
 
@@ -24,13 +24,13 @@ class Document final : public QObject {
 
   /// Scripts as they stand in an editor, which may have mistakes.
   struct Draft {
-    std::vector<scenario::ThreadGroup> threads;  ///< That the editor had lines for.
+    std::vector<core::ThreadGroup> threads;  ///< That the editor had lines for.
     QStringList fields;
   };
 
-  explicit Document(scenario::Scenario scenario) : scenario_(std::move(scenario)) {}
+  explicit Document(core::Scenario scenario) : scenario_(std::move(scenario)) {}
 
-  [[nodiscard]] const scenario::Scenario& scenario() const { return scenario_; }
+  [[nodiscard]] const core::Scenario& scenario() const { return scenario_; }
   /// Whether it has scripts that were typed in and not saved.
   [[nodiscard]] bool is_unsaved() const { return unsaved_; }
   void mark_unsaved() { unsaved_ = true; }
@@ -39,13 +39,13 @@ class Document final : public QObject {
   [[nodiscard]] const std::optional<Draft>& draft() const { return draft_; }
   void set_draft(Draft draft);
 
-  void open(scenario::Scenario scenario);
+  void open(core::Scenario scenario);
   /// Takes along any parameter that must stay above or below this one.
-  void set_value(const scenario::Parameter& parameter, std::int64_t value);
+  void set_value(const core::Parameter& parameter, std::int64_t value);
   /// From text as the command line takes it. `key` may also be "flaw".
   void set_text(std::string_view key, const QString& text);
   /// Throws BadInput, so that an editor can show the cause in place.
-  void set_scripts(scenario::Scenario edited);
+  void set_scripts(core::Scenario edited);
 
  Q_SIGNALS:
   void changed(ringside::ui::Document::Change change);
@@ -57,9 +57,9 @@ class Document final : public QObject {
   void refused(const QString& cause);
 
  private:
-  void edit(std::string_view key, const std::function<void(scenario::Scenario&)>& change);
+  void edit(std::string_view key, const std::function<void(core::Scenario&)>& change);
 
-  scenario::Scenario scenario_;
+  core::Scenario scenario_;
   bool unsaved_ = false;
   std::optional<Draft> draft_;
 };

@@ -1,6 +1,6 @@
 #include "haproxy/follower.hpp"
 
-#include "scenario/bad_input.hpp"
+#include "model/bad_input.hpp"
 
 namespace ringside::haproxy {
 
@@ -8,7 +8,7 @@ bool Follower::follow(const Stream::Sink& sink) {
   for (Stream& stream : streams_) {
     try {
       stream.drain(sink);
-    } catch (const scenario::BadInput&) {  // NOLINT(bugprone-empty-catch): it may be reused.
+    } catch (const core::BadInput&) {  // NOLINT(bugprone-empty-catch): it may be reused.
     }
   }
   const RingFile& newest = streams_.back().file();
@@ -16,7 +16,7 @@ bool Follower::follow(const Stream::Sink& sink) {
     return false;
   try {
     streams_.emplace_back(newest.path(), patience_);
-  } catch (const scenario::BadInput&) {
+  } catch (const core::BadInput&) {
     return false;  // It is being set up.
   }
   if (streams_.size() > most_files) streams_.pop_front();

@@ -9,11 +9,11 @@
 #include <fstream>
 #include <system_error>
 
-#include "scenario/bad_input.hpp"
+#include "model/bad_input.hpp"
 
 namespace ringside::haproxy {
 
-using scenario::BadInput;
+using core::BadInput;
 
 namespace {
 

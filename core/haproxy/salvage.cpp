@@ -3,7 +3,7 @@
 #include <format>
 #include <ringside/sync/parking.hpp>
 
-#include "scenario/joined.hpp"
+#include "model/wording.hpp"
 
 namespace ringside::haproxy {
 
@@ -23,7 +23,7 @@ void Damage::add(std::string fault) {
 }
 
 std::string Damage::text() const {
-  std::string told = scenario::joined(first_faults_, "; ");
+  std::string told = core::joined(first_faults_, "; ");
   if (count_ <= most_faults_told) return told;
   return std::format("{}; and {} more such", told, count_ - most_faults_told);
 }

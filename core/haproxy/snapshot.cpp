@@ -4,12 +4,12 @@
 #include <filesystem>
 #include <format>
 
-#include "scenario/bad_input.hpp"
-#include "scenario/sentences.hpp"
+#include "model/bad_input.hpp"
+#include "model/wording.hpp"
 
 namespace ringside::haproxy {
 
-using scenario::counted;
+using core::counted;
 
 namespace {
 
@@ -26,7 +26,7 @@ Snapshot::Snapshot(const RingFile& file, const Snapshot* earlier,
       // Zeroed, so that what a file has lost is drawn as nothing. Untouched pages cost no memory.
       storage_(static_cast<std::uint8_t*>(std::calloc(header_.size, 1)), &std::free),
       bytes_({storage_.get(), storage_ ? header_.size : 0}) {
-  if (!storage_) throw scenario::BadInput(path_, "there is not enough memory for so large a ring");
+  if (!storage_) throw core::BadInput(path_, "there is not enough memory for so large a ring");
   copy_from(file);
   if (earlier != nullptr) number_after(*earlier);
   end_ = first_;
@@ -79,7 +79,7 @@ void Snapshot::copy_from(const RingFile& file) {
     file.read(header_, head_, header_.used, bytes_);
     const Header after = file.header();
     if (after.size != header_.size)
-      throw scenario::BadInput(path_, "the ring changed its size while it was being read");
+      throw core::BadInput(path_, "the ring changed its size while it was being read");
     if (after.head == header_.head) return;
     // A small ring could have been lapped meanwhile, and is quick to copy again.
     const std::uint64_t evicted = std::min(header_.distance_to(after.head), header_.used - 1);
@@ -171,9 +171,9 @@ std::string Snapshot::summary() const {
   return damage_.empty() ? text : std::format("{} The file is damaged: {}.", text, damage_);
 }
 
-scenario::Frame Snapshot::frame(const scenario::Viewport& viewport,
-                                std::optional<std::uint64_t> selected) const {
-  auto picture = std::make_shared<scenario::RingPicture>();
+core::Frame Snapshot::frame(const core::Viewport& viewport,
+                            std::optional<std::uint64_t> selected) const {
+  auto picture = std::make_shared<core::RingPicture>();
   picture->file_layout = header_.layout();
   picture->capacity = header_.size;
   picture->head = number(head_);
@@ -181,21 +181,13 @@ scenario::Frame Snapshot::frame(const scenario::Viewport& viewport,
   picture->totals.written = end_ - 1;
   picture->barriers = barriers_;
   index_.draw(bytes_, viewport, *picture);
-  scenario::Frame frame;
+  core::Frame frame;
   if (selected && *selected >= first_ && *selected < end_) {
     const Record record = message(*selected);
     picture->selected = {number(record.at), record.next - record.at};
   }
   frame.picture = std::move(picture);
   return frame;
-}
-
-scenario::Scenario Snapshot::as_scenario() const {
-  scenario::Scenario stand_in;
-  stand_in.structure = &scenario::structure_named("ring");
-  stand_in.title = std::filesystem::path(path_).filename().string();
-  stand_in.description = summary();
-  return stand_in;
 }
 
 }  // namespace ringside::haproxy

@@ -6,8 +6,7 @@
 #include <vector>
 
 #include "haproxy/salvage.hpp"
-#include "scenario/ring/record_index.hpp"
-#include "scenario/scenario.hpp"
+#include "structures/ring/record_index.hpp"
 
 namespace ringside::haproxy {
 
@@ -36,10 +35,9 @@ class Snapshot {
   /// The layout, size and use, and who holds what back.
   [[nodiscard]] std::string summary() const;
 
-  [[nodiscard]] scenario::Frame frame(const scenario::Viewport& viewport,
-                                      std::optional<std::uint64_t> selected = {}) const;
-  /// A stand-in that gives a picture its title and its words.
-  [[nodiscard]] scenario::Scenario as_scenario() const;
+  [[nodiscard]] core::Frame frame(const core::Viewport& viewport,
+                                  std::optional<std::uint64_t> selected = {}) const;
+  [[nodiscard]] const std::string& path() const { return path_; }
 
  private:
   void copy_from(const RingFile& file);
@@ -58,8 +56,8 @@ class Snapshot {
   Offset tail_{};
   std::uint64_t first_ = 1;
   std::uint64_t end_ = 1;
-  scenario::RecordIndex index_;
-  std::vector<scenario::RingPicture::Barrier> barriers_;
+  core::RecordIndex index_;
+  std::vector<core::RingPicture::Barrier> barriers_;
   std::uint64_t readers_ = 0;
   std::uint64_t first_held_ = 0;  // the message after the oldest barrier
   bool missed_some_ = false;

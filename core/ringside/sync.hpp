@@ -4,9 +4,9 @@
 /// the default, is the standard types and costs nothing. The Ringside program supplies another that
 /// reports each access, which is how it watches, steps and searches this very code.
 ///
-/// A weak compare-exchange may fail for no reason, so a loop around one must do nothing but try
-/// again. The search relies on that: it does not follow runs that differ only by such a retry, or
-/// by a wait_to_retry().
+/// An operation calls its steps through `self`, an explicit object parameter, so that the program
+/// can derive a type that wraps or replaces one step at no cost to anyone else. That is why a step
+/// may be given an argument that it has no use for itself.
 #pragma once
 
 #include <atomic>
@@ -78,12 +78,6 @@ struct Native {
   /// Waits for something that another thread is about to do. `done` only loads.
   template <class Condition>
   static void wait_until(Label /*unused*/, Condition done) {
-    back_off_until(done);
-  }
-
-  /// The same, for a caller that has changed nothing yet and will then begin again.
-  template <class Condition>
-  static void wait_to_retry(Label /*unused*/, Condition done) {
     back_off_until(done);
   }
 

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "scenario/measure/trial.hpp"
+#include "model/trial.hpp"
 
 namespace ringside::bench {
 
@@ -44,7 +44,7 @@ template <class Time>
   Tunings tunings;
   for (const int spins : {0, 100, 1000}) {
     tunings.emplace_back([=](std::chrono::nanoseconds duration) {
-      return time(scenario::Idling{spins}, duration).throughput();
+      return time(core::Idling{spins}, duration).throughput();
     });
   }
   return tunings;

@@ -1,13 +1,13 @@
 #include <numeric>
 #include <ringside/sync/backoff.hpp>
 
-#include "scenario/catalog.hpp"
-#include "scenario/live/live_session.hpp"
-#include "scenario/measure/sweep.hpp"
-#include "scenario/notify/notify_world.hpp"
-#include "scenario/ring/ring_world.hpp"
-#include "scenario/search/explore.hpp"
-#include "scenario/window/window_world.hpp"
+#include "files/catalog.hpp"
+#include "modes/explore/explore.hpp"
+#include "modes/live/live_session.hpp"
+#include "modes/measure/sweep.hpp"
+#include "structures/notify/notify_world.hpp"
+#include "structures/ring/ring_world.hpp"
+#include "structures/window/window_world.hpp"
 #include "tests/benchmarks/bench.hpp"
 
 namespace ringside::bench {
@@ -15,35 +15,34 @@ namespace ringside::bench {
 namespace {
 
 using namespace std::chrono_literals;
-using scenario::Scenario;
-using scenario::World;
+using core::Scenario;
+using core::World;
 
 constexpr auto live_round = 200ms;
 constexpr auto unreduced_cap = 5s;
 
-double progress_in(const std::vector<scenario::Counter>& counters, const Scenario& of) {
+double progress_in(const std::vector<core::Counter>& counters, const Scenario& of) {
   return static_cast<double>(
-      std::ranges::find(counters, of.structure->rates.front(), &scenario::Counter::name)->value);
+      std::ranges::find(counters, of.structure->rates.front(), &core::Counter::name)->value);
 }
 
 double observed_rate(const Scenario& loaded) {
-  scenario::LiveRun run(loaded, {}, engine::Priority::normal);
-  scenario::Frame frame;
+  core::LiveRun run(loaded, {}, engine::Priority::normal);
+  core::Frame frame;
   const double seconds = seconds_taken([&] {
     const Deadline began = deadline_after(0s);
     for (Deadline next = began; next < began + live_round; frame = run.frame({})) {
-      std::this_thread::sleep_until(next += scenario::LiveSession::frame_time);
+      std::this_thread::sleep_until(next += core::LiveSession::frame_time);
     }
   });
-  if (frame.violation) throw scenario::WrongResult(frame.violation->message);
+  if (frame.violation) throw core::WrongResult(frame.violation->message);
   return progress_in(frame.counters, loaded) / seconds;
 }
 
 std::unique_ptr<World> native_world(const Scenario& loaded) {
-  if (loaded.structure->name == "ring")
-    return std::make_unique<scenario::RingWorld<Native>>(loaded);
-  if (loaded.structure->name == "window") return scenario::make_window_world<Native>(loaded);
-  return std::make_unique<scenario::NotifyWorld<Native>>(loaded);
+  if (loaded.structure->name == "ring") return std::make_unique<core::RingWorld<Native>>(loaded);
+  if (loaded.structure->name == "window") return core::make_window_world<Native>(loaded);
+  return std::make_unique<core::NotifyWorld<Native>>(loaded);
 }
 
 /// The same players and checks on the Native policy. They are never stopped, as they have no
@@ -55,9 +54,9 @@ double native_rate(const Scenario& loaded) {
   {
     engine::Crew::Halt halt(crew);
     int id = number(engine::setup_thread);
-    for (const scenario::ThreadGroup& group : loaded.threads) {
+    for (const core::ThreadGroup& group : loaded.threads) {
       for (std::int64_t i = 0; i < group.count; ++i) {
-        scenario::Player& player =
+        core::Player& player =
             world->add_player({engine::ThreadId{++id}, loaded.structure->role(group.role)});
         player.prepare();
         halt.hire(player.id(), player, {});
@@ -75,7 +74,7 @@ double native_rate(const Scenario& loaded) {
 Result race_live(const std::string& name) {
   static std::map<std::string, Result> known;
   if (!known.contains(name)) {
-    const Scenario loaded = scenario::load_scenario(name);
+    const Scenario loaded = core::load_scenario(name);
     known[name] = race({[&](auto) { return observed_rate(loaded); }},
                        {[&](auto) { return native_rate(loaded); }}, "the same workload on Native",
                        "operations", 21);
@@ -86,15 +85,15 @@ Result race_live(const std::string& name) {
 /// How long each flaw's scenario takes to its verdict.
 std::vector<double> search_times(bool flawed, bool reduce) {
   std::vector<double> times;
-  for (const std::string& name : scenario::built_in_names()) {
-    Scenario loaded = scenario::load_scenario(name);
+  for (const std::string& name : core::built_in_names()) {
+    Scenario loaded = core::load_scenario(name);
     if (loaded.flaw == nullptr) continue;
     if (!flawed) loaded.flaw = nullptr;
     const auto found = explore(
-        scenario::Play(loaded),
+        core::Play(loaded),
         {.reduce = reduce, .deadline = reduce ? no_deadline : deadline_after(unreduced_cap)});
     if (found.violation.has_value() != flawed)
-      throw scenario::WrongResult(name + " has the wrong verdict");
+      throw core::WrongResult(name + " has the wrong verdict");
     times.push_back(found.seconds);
   }
   return times;
@@ -120,7 +119,7 @@ Result waking_floor() {
     while (woke.load() < began) beds.wake_all();
     waits.push_back(std::chrono::duration<double, std::nano>(woke.load() - began).count());
   }
-  const double median = scenario::Spread::of(waits).median;
+  const double median = core::Spread::of(waits).median;
   return {median, median, "waking a sleeping thread", "ns", 1};
 }
 
@@ -151,8 +150,8 @@ void add_engine_rows(Rows& rows) {
                     return against_budget(std::ranges::max(search_times(false, true)), 30, "s");
                   }});
   rows.push_back({"measure-usual-sweep", [] {
-                    const Scenario window = scenario::load_scenario("window");
-                    scenario::Sweep sweep(window, usual_axes(*window.structure), {});
+                    const Scenario window = core::load_scenario("window");
+                    core::Sweep sweep(window, usual_axes(*window.structure), {});
                     return against_budget(seconds_taken([&] {
                                             while (!sweep.is_done()) sweep.advance();
                                           }),

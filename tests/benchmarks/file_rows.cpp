@@ -2,7 +2,7 @@
 #include <QTemporaryDir>
 #include <random>
 
-#include "scenario/measure/sweep.hpp"
+#include "modes/measure/sweep.hpp"
 #include "tests/benchmarks/bench.hpp"
 #include "tests/haproxy/ring_maker.hpp"
 

@@ -8,8 +8,9 @@
 #include <QTimer>
 #include <print>
 
-#include "scenario/catalog.hpp"
-#include "scenario/scenario_file.hpp"
+#include "files/catalog.hpp"
+#include "files/scenario_file.hpp"
+#include "structures/registry.hpp"
 #include "tests/benchmarks/bench.hpp"
 #include "ui/modes/live_mode.hpp"
 #include "ui/modes/step_mode.hpp"
@@ -43,7 +44,7 @@ class TimedApplication final : public QApplication {
 };
 
 struct Bench {
-  Bench(TimedApplication& running, const scenario::Scenario& opened)
+  Bench(TimedApplication& running, const core::Scenario& opened)
       : application(running), window(settings, opened) {
     window.resize(1920, 1080);
     window.show();
@@ -98,7 +99,7 @@ double first_frame(Bench& bench) {
 }
 
 double memory_with_each_scenario(Bench& bench) {
-  for (const scenario::Structure& structure : scenario::structures()) {
+  for (const core::Structure& structure : core::structures()) {
     bench.window.open(QString::fromStdString(std::string(structure.name)));
     Bench::wait(1500ms);
   }
@@ -135,14 +136,14 @@ double slowest_in_a_long_run(Bench& bench, const QString& button) {
     writes += "'write 20',";
     reads += "'read',";
   }
-  bench.window.document().open(scenario::parse_scenario(
+  bench.window.document().open(core::parse_scenario(
       QString("structure='ring'\n[[thread]]\nscript=[%1]\n[[thread]]\nscript=['attach oldest',%2]")
           .arg(writes, reads)
           .toStdString(),
       "long"));
-  scenario::StepRun run(bench.window.document().scenario());
+  core::StepRun run(bench.window.document().scenario());
   while (run.position() < 10'000 && !run.is_over()) run.step_at_random();
-  if (run.is_over()) throw scenario::WrongResult("the run is too short");
+  if (run.is_over()) throw core::WrongResult("the run is too short");
   bench.window.document().open(run.saved());
   Bench::wait(200ms);
   double slowest = 0;
@@ -246,8 +247,8 @@ int probe_interface(const std::string& name, int argc, char** argv) {
   for (const Probe& probe : probes()) {
     if (probe.name != name) continue;
     Bench bench(application,
-                scenario::load_scenario(probe.scenario.front(),
-                                        {probe.scenario.begin() + 1, probe.scenario.end()}));
+                core::load_scenario(probe.scenario.front(),
+                                    {probe.scenario.begin() + 1, probe.scenario.end()}));
     std::print("{}", probe.measure(bench));
   }
   return 0;

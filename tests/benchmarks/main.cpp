@@ -3,7 +3,7 @@
 #include <nlohmann/json.hpp>
 #include <print>
 
-#include "scenario/measure/sweep.hpp"
+#include "modes/measure/sweep.hpp"
 #include "tests/benchmarks/bench.hpp"
 
 namespace ringside::bench {
@@ -11,7 +11,7 @@ namespace ringside::bench {
 namespace {
 
 using namespace std::chrono_literals;
-using scenario::Spread;
+using core::Spread;
 
 constexpr auto round_time = 40ms;
 
@@ -34,8 +34,7 @@ int run_rows(const std::string& filter, bool as_json) {
   std::erase_if(rows, [&](const Row& row) { return !row.name.contains(filter); });
   if (rows.empty()) throw std::invalid_argument(std::format("no row has '{}' in its name", filter));
   std::FILE* table = as_json ? stderr : stdout;
-  std::print(table, "{} cores; a row with more threads than that shares them.\n",
-             scenario::cores());
+  std::print(table, "{} cores; a row with more threads than that shares them.\n", core::cores());
   auto json = nlohmann::ordered_json::array();
   for (const Row& row : rows) {
     const Result result = row.run();

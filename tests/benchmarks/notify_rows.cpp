@@ -8,18 +8,18 @@
 #include <latch>
 #include <ringside/notify/queue.hpp>
 
-#include "scenario/catalog.hpp"
-#include "scenario/notify/notify_structure.hpp"
-#include "scenario/notify/notify_workload.hpp"
+#include "files/catalog.hpp"
+#include "structures/notify/notify_structure.hpp"
+#include "structures/notify/notify_workload.hpp"
 #include "tests/benchmarks/bench.hpp"
 
 namespace ringside::bench {
 
 namespace {
 
-using scenario::Audience;
-using scenario::producers_of;
-using scenario::Tick;
+using core::Audience;
+using core::producers_of;
+using core::Tick;
 using Duration = std::chrono::nanoseconds;
 
 /// Runs the producers, and `consume` beside them. The last producer to end calls `finish`.
@@ -28,11 +28,11 @@ double rate_of(std::size_t producers, const Audience& audience, Duration duratio
                Announce announce, const std::function<void()>& consume = {},
                const std::function<void()>& finish = {}) {
   std::atomic<std::size_t> left = producers;
-  std::vector<scenario::Runner> runners = producers_of(producers, announce, [&] {
+  std::vector<core::Runner> runners = producers_of(producers, announce, [&] {
     if (--left == 0 && finish) finish();
   });
-  if (consume) runners.emplace_back([&](scenario::Lap&) { consume(); });
-  const scenario::Timing timing = run_trial(runners, duration);
+  if (consume) runners.emplace_back([&](core::Lap&) { consume(); });
+  const core::Timing timing = run_trial(runners, duration);
   audience.require(timing.operations);
   return timing.throughput();
 }
@@ -103,10 +103,10 @@ double asio_dispatching(std::size_t producers, Duration duration, MakeStrand mak
     asio::dispatch(strand, [&audience, tick] { audience.on_event(tick); });
     return true;
   };
-  std::vector<scenario::Runner> runners;
+  std::vector<core::Runner> runners;
   std::latch all_inside(static_cast<std::ptrdiff_t>(producers));
-  for (const scenario::Runner& produce : producers_of(producers, announce)) {
-    runners.emplace_back([&, produce](scenario::Lap& lap) {
+  for (const core::Runner& produce : producers_of(producers, announce)) {
+    runners.emplace_back([&, produce](core::Lap& lap) {
       asio::post(context, [&] {
         all_inside.arrive_and_wait();
         produce(lap);
@@ -114,7 +114,7 @@ double asio_dispatching(std::size_t producers, Duration duration, MakeStrand mak
       context.run();
     });
   }
-  const scenario::Timing timing = run_trial(runners, duration);
+  const core::Timing timing = run_trial(runners, duration);
   audience.require(timing.operations);
   return timing.throughput();
 }
@@ -166,17 +166,16 @@ double moodycamel_enqueuing(std::size_t producers, Duration duration) {
 /// Measure mode's workload, in which each event is a change under the module lock.
 Row strategy_row(const char* strategy, std::size_t producers) {
   return {std::format("notify-{}-strategy-{}", strategy, producers), [=] {
-            const auto loaded = scenario::load_scenario(
+            const auto loaded = core::load_scenario(
                 "notify",
                 {std::format("strategy={}", strategy), std::format("producers={}", producers)});
-            const auto entrant = [&](scenario::Contender contender) -> Entrant {
-              return [workload = scenario::notify_workload(loaded, contender)](Duration time) {
+            const auto entrant = [&](core::Contender contender) -> Entrant {
+              return [workload = core::notify_workload(loaded, contender)](Duration time) {
                 return workload(time).throughput();
               };
             };
-            return race({entrant(scenario::Contender::library)},
-                        {entrant(scenario::Contender::mutex)}, "listeners called under std::mutex",
-                        "events", 7);
+            return race({entrant(core::Contender::library)}, {entrant(core::Contender::mutex)},
+                        "listeners called under std::mutex", "events", 7);
           }};
 }
 

@@ -2,14 +2,14 @@
 #include <deque>
 #include <format>
 
-#include "scenario/ring/ring_workload.hpp"
+#include "structures/ring/ring_workload.hpp"
 #include "tests/benchmarks/bench.hpp"
 
 namespace ringside::bench {
 
 namespace {
 
-using scenario::RingLoad;
+using core::RingLoad;
 
 /// A queue of bytes for each reader. A message goes in with one push, and a reader pops in bulk.
 class SpscChannel {
@@ -70,7 +70,7 @@ class SpscChannel {
 
 template <class Channel, class... Extra>
 Tunings tunings_of(RingLoad load, Extra... extra) {
-  return for_each_idling([=](scenario::Idling idling, std::chrono::nanoseconds duration) {
+  return for_each_idling([=](core::Idling idling, std::chrono::nanoseconds duration) {
     RingLoad tuned = load;
     tuned.idling = idling;
     Channel channel(tuned, extra...);
@@ -84,7 +84,7 @@ void add_ring_rows(Rows& rows) {
   const auto add = [&rows](const std::string& name, RingLoad load, Guard guard = Guard::cas,
                            int rounds = 7) {
     rows.push_back({name, [=] {
-                      return race(tunings_of<scenario::RingChannel>(load, guard),
+                      return race(tunings_of<core::RingChannel>(load, guard),
                                   tunings_of<SpscChannel>(load), "boost::lockfree::spsc_queue",
                                   "messages", rounds);
                     }});

@@ -3,16 +3,16 @@
 
 #include <format>
 
-#include "scenario/window/window_workload.hpp"
+#include "structures/window/window_workload.hpp"
 #include "tests/benchmarks/bench.hpp"
 
 namespace ringside::bench {
 
 namespace {
 
-using scenario::LockedTable;
-using scenario::WindowLoad;
-using scenario::WindowTable;
+using core::LockedTable;
+using core::WindowLoad;
+using core::WindowTable;
 
 /// An accessor holds the value, and one thread at a time erases from the front.
 class HashTable {
@@ -51,7 +51,7 @@ Tunings tables_under(WindowLoad load) {
   Tunings all;
   const auto add = [&]<class Table>(std::type_identity<Table>) {
     const Tunings tunings =
-        for_each_idling([load](scenario::Idling idling, std::chrono::nanoseconds duration) {
+        for_each_idling([load](core::Idling idling, std::chrono::nanoseconds duration) {
           WindowLoad tuned = load;
           tuned.idling = idling;
           Table table(tuned);

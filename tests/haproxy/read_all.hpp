@@ -4,7 +4,7 @@
 
 #include "haproxy/follower.hpp"
 #include "haproxy/snapshot.hpp"
-#include "scenario/bad_input.hpp"
+#include "model/bad_input.hpp"
 
 namespace ringside::test {
 
@@ -30,7 +30,7 @@ inline bool readers_agree_on(const std::string& path) {
   std::optional<Collector> streamed;
   try {
     streamed.emplace(path);
-  } catch (const scenario::BadInput&) {
+  } catch (const core::BadInput&) {
     return true;
   }
   const haproxy::Snapshot snapshot{haproxy::RingFile(path), nullptr, {}};

@@ -1,16 +1,17 @@
 #include <QTemporaryDir>
 
-#include "scenario/bad_input.hpp"
-#include "scenario/catalog.hpp"
-#include "scenario/lessons/lesson.hpp"
-#include "scenario/scenario_file.hpp"
-#include "scenario/search/stage.hpp"
-#include "scenario/source_text.hpp"
+#include "course/lesson.hpp"
+#include "files/catalog.hpp"
+#include "files/scenario_file.hpp"
+#include "files/source_text.hpp"
+#include "model/bad_input.hpp"
+#include "modes/explore/stage.hpp"
+#include "structures/registry.hpp"
 #include "tests/support/test.hpp"
 
 namespace ringside::test {
 
-using namespace scenario;
+using namespace core;
 
 Scenario checked(const std::string& toml) {
   Scenario parsed = parse_scenario(toml, "demo.toml");
@@ -41,15 +42,14 @@ class FileTest : public QObject {
   void every_flaw_has_its_scenario_and_both_steps_in_the_source() {
     int flaws = 0;
     for (const Structure& structure : structures()) {
-      for (const Flaw& flaw : structure.flaws) {
-        if (!flaw.id.starts_with(structure.name)) continue;
+      for (const Flaw* flaw : structure.flaws) {
+        if (!flaw->id.starts_with(structure.name)) continue;
         ++flaws;
-        QCOMPARE(load_scenario(std::string(flaw.id)).flaw, &flaw);
-        for (const SourceFunction& function : {flaw.right, flaw.wrong}) {
-          const std::string text = function_text(function);
-          QVERIFY2(text.ends_with("}\n") &&
+        QCOMPARE(load_scenario(std::string(flaw->id)).flaw, flaw);
+        for (const std::string& text : {right_code(*flaw), wrong_code(*flaw)}) {
+          QVERIFY2(text.ends_with("}\n") && !text.contains("lacks") &&
                        std::ranges::count(text, '{') == std::ranges::count(text, '}'),
-                   std::string(function.name).c_str());
+                   std::string(flaw->id).c_str());
         }
       }
     }
@@ -132,7 +132,7 @@ class FileTest : public QObject {
         "[[page]]\ntext = 'x'\nscenario = 'counter'\nthreads = ['Alice: add']\n"
         "show_me = ['step alice']",
         "own.toml");
-    QCOMPARE(lesson.pages[0].show_me[0].text, "Alice");
+    QCOMPARE(lesson.pages[0].show_me[0].thread, "Alice");
   }
 
   void odd_text_survives_saving() {

@@ -1,16 +1,16 @@
 #include <set>
 
-#include "scenario/catalog.hpp"
-#include "scenario/live/live_run.hpp"
-#include "scenario/log/log_picture.hpp"
-#include "scenario/notify/notify_picture.hpp"
-#include "scenario/ring/ring_picture.hpp"
-#include "scenario/window/window_picture.hpp"
+#include "files/catalog.hpp"
+#include "modes/live/live_run.hpp"
+#include "structures/log/log_picture.hpp"
+#include "structures/notify/notify_picture.hpp"
+#include "structures/ring/ring_picture.hpp"
+#include "structures/window/window_picture.hpp"
 #include "tests/support/test.hpp"
 
 namespace ringside::test {
 
-using namespace scenario;
+using namespace core;
 using namespace std::chrono_literals;
 using State = engine::ThreadReport::State;
 
@@ -233,7 +233,7 @@ class LiveTest : public QObject {
     for (const auto& [name, flaw, kind] : cases) {
       Watched live(name, {std::string("flaw=") + flaw});
       QVERIFY2(live.until([&] { return live.frame.violation.has_value(); }), flaw);
-      const std::string found = live.frame.violation.value_or(engine::Violation{}).kind;
+      const std::string found(live.frame.violation.value_or(engine::Violation{}).kind.name);
       // Whether a mover has yet reached the entry is a matter of timing.
       QVERIFY2(found == kind || (found == "bad-count" && name == std::string("window")),
                found.c_str());

@@ -1,14 +1,14 @@
-#include "scenario/bad_input.hpp"
-#include "scenario/catalog.hpp"
-#include "scenario/measure/sweep.hpp"
-#include "scenario/notify/notify_workload.hpp"
-#include "scenario/ring/ring_workload.hpp"
-#include "scenario/window/window_workload.hpp"
+#include "files/catalog.hpp"
+#include "model/bad_input.hpp"
+#include "modes/measure/sweep.hpp"
+#include "structures/notify/notify_workload.hpp"
+#include "structures/ring/ring_workload.hpp"
+#include "structures/window/window_workload.hpp"
 #include "tests/support/test.hpp"
 
 namespace ringside::test {
 
-using namespace scenario;
+using namespace core;
 using namespace std::chrono_literals;
 
 class MeasureTest : public QObject {

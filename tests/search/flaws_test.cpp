@@ -1,17 +1,18 @@
-#include "scenario/catalog.hpp"
-#include "scenario/search/explore.hpp"
-#include "scenario/search/step_run.hpp"
+#include "engine/search/shrink.hpp"
+#include "files/catalog.hpp"
+#include "modes/explore/explore.hpp"
+#include "modes/step/step_run.hpp"
 #include "tests/search/mix.hpp"
 #include "tests/support/test.hpp"
 
 namespace ringside::test {
 
-using namespace scenario;
+using namespace core;
 
 /// The kind of violation, or else the verdict.
 inline std::string verdict_on(const Scenario& scenario, const engine::SearchOptions& options = {}) {
   const Exploration found = explore(Play(scenario), options);
-  return found.violation ? found.violation->kind : name_of(found.result);
+  return found.violation ? std::string(found.violation->kind.name) : name_of(found.result);
 }
 
 class FlawsTest : public QObject {
@@ -19,50 +20,17 @@ class FlawsTest : public QObject {
 
  private Q_SLOTS:
   void each_flaw_is_found_saved_and_replayed_data() {
-    QTest::addColumn<QString>("kind");
-    const std::map<std::string, const char*> kinds{{"ring-plain-count", "recycled-under-reader"},
-                                                   {"ring-release-first", "raised-payload"},
-                                                   {"ring-bare-attach", "recycled-under-reader"},
-                                                   {"ring-no-dirty", "recycled-under-reader"},
-                                                   {"ring-lost-wakeup", "lost-wakeup"},
-                                                   {"ring-evict-then-drop", "history-lost"},
-                                                   {"ring-stale-offset", "raised-payload"},
-                                                   {"ring-count-overflow", "recycled-under-reader"},
-                                                   {"ring-relaxed-tail", "data-race"},
-                                                   {"window-check-then-pin", "use-after-free"},
-                                                   {"window-no-recheck", "wrong-id"},
-                                                   {"window-retry-leak", "deadlock"},
-                                                   {"window-overwrite-counts", "deadlock"},
-                                                   {"window-reader-frees", "double-free"},
-                                                   {"window-wait-locked", "deadlock"},
-                                                   {"window-test-then-lock", "two-owners"},
-                                                   {"window-stays-locked", "left-locked"},
-                                                   {"window-stale-target", "start-fell"},
-                                                   {"window-get-ahead", "wrong-id"},
-                                                   {"window-unordered-publish", "slot-not-clean"},
-                                                   {"window-null-first", "set-after-slide"},
-                                                   {"window-no-reserve", "barrier-refused"},
-                                                   {"notify-push-unlocked", "out-of-order"},
-                                                   {"notify-dispatch-locked", "deadlock"},
-                                                   {"notify-reentrant-sync", "deadlock"},
-                                                   {"notify-leave-early", "stranded"},
-                                                   {"notify-throw-owner", "stranded"},
-                                                   {"notify-remove-no-wait", "use-after-free"},
-                                                   {"notify-second-remover", "use-after-free"},
-                                                   {"notify-release-in-callback", "overlap"},
-                                                   {"notify-wait-is-not-realtime", "stale-state"}};
+    QTest::addColumn<int>("unused");
     for (const std::string& name : built_in_names()) {
-      if (load_scenario(name).flaw != nullptr) QTest::newRow(name.c_str()) << kinds.at(name);
+      if (load_scenario(name).flaw != nullptr) QTest::newRow(name.c_str()) << 0;
     }
   }
   void each_flaw_is_found_saved_and_replayed() {
-    QFETCH(QString, kind);
     const std::string name = QTest::currentDataTag();
     StepRun run(load_scenario(name));
     const Exploration found = explore(run.play(), {});
-    QCOMPARE(found.violation.value_or(engine::Violation{}).kind.c_str(), kind);
-    QVERIFY(kind == "deadlock" || kind == engine::data_race_kind ||
-            std::ranges::contains(run.play().scenario.structure->violations, kind.toStdString()));
+    QVERIFY(found.violation.value_or(engine::Violation{}).kind ==
+            run.play().scenario.flaw->violation);
     run.follow(found.schedule);
     const StepRun replayed(parse_scenario(to_toml(run.saved()), "saved"));
     QVERIFY(!replayed.misfit());
@@ -75,7 +43,8 @@ class FlawsTest : public QObject {
     const auto all = mixes_in("failing_mixes.txt");
     QVERIFY(!all.empty());
     for (Scenario each : all) {
-      QVERIFY2(explore(Play(each), {}).violation, each.name.c_str());
+      const std::string kind = verdict_on(each);
+      QVERIFY2(each.title.contains(kind), (each.name + " comes to " + kind).c_str());
       each.flaw = nullptr;
       QVERIFY2(verdict_on(each) == "holds", each.name.c_str());
     }
@@ -95,6 +64,21 @@ class FlawsTest : public QObject {
     engine::Schedule turns;
     std::ranges::unique_copy(schedule, std::back_inserter(turns));
     QCOMPARE(turns, (engine::Schedule{0, 1, 0}));
+
+    // The first failure that a search comes to may be short already, so this begins with a bad one.
+    const Scenario flawed = load_scenario("window-no-recheck");
+    const auto turns_in = [](engine::Schedule steps) {
+      return std::ranges::unique(steps).begin() - steps.begin();
+    };
+    const Play play(flawed);
+    engine::Schedule tangled;
+    const auto keep_the_worst = [&](const engine::Execution& run, const engine::Schedule& each) {
+      if (run.violation() && turns_in(each) > turns_in(tangled)) tangled = each;
+      return turns_in(tangled) < 6;
+    };
+    engine::search(play.maker(), {.reduce = false, .on_run = keep_the_worst});
+    QVERIFY(turns_in(tangled) > 3);
+    QCOMPARE(turns_in(engine::shrink(play.maker(), tangled, flawed.flaw->violation, {})), 3);
   }
 
   void a_search_cut_short_never_says_holds() {

@@ -3,15 +3,15 @@
 #include <QRegularExpression>
 #include <set>
 
-#include "scenario/embedded.hpp"
-#include "scenario/search/explore.hpp"
-#include "scenario/source_text.hpp"
+#include "files/embedded.hpp"
+#include "files/source_text.hpp"
+#include "modes/explore/explore.hpp"
 #include "tests/search/mix.hpp"
 #include "tests/support/test.hpp"
 
 namespace ringside::test {
 
-using namespace scenario;
+using namespace core;
 using engine::Site;
 
 class LibraryTest : public QObject {
@@ -74,11 +74,12 @@ class LibraryTest : public QObject {
       std::set<std::string> ends;
       engine::search(play.maker(), {.on_run = [&](engine::Execution& run, const auto&) {
                        for (const engine::Note& note : run.notes()) {
-                         if (note.thread == play.cast.members()[0].id) ends.insert(note.text);
+                         if (note.thread == play.cast.members()[0].id)
+                           ends.insert(notation_of(note.result));
                        }
                        return true;
                      }});
-      QCOMPARE(ends, std::set<std::string>{"finds that end is 1"});
+      QCOMPARE(ends, std::set<std::string>{"found-end(1)"});
     }
   }
 

@@ -5,12 +5,12 @@
 #include <QStringList>
 #include <vector>
 
-#include "scenario/scenario_file.hpp"
+#include "files/scenario_file.hpp"
 
 namespace ringside::test {
 
 /// `settings` is "structure KEY=VALUE ...", and `threads` is "[setup >] thread | @listener script".
-inline scenario::Scenario mix(const QString& settings, const QString& threads) {
+inline core::Scenario mix(const QString& settings, const QString& threads) {
   const auto list = [](QString script) { return "['" + script.replace(";", "', '") + "']\n"; };
   QStringList words = settings.split(' ', Qt::SkipEmptyParts);
   QString toml = "structure = '" + words.takeFirst() + "'\n";
@@ -21,8 +21,8 @@ inline scenario::Scenario mix(const QString& settings, const QString& threads) {
                                          "'\nscript = " + list(script.section(' ', 1))
                                    : "[[thread]]\nscript = " + list(script);
   }
-  scenario::Scenario made =
-      scenario::parse_scenario(toml.toStdString(), (settings + " : " + threads).toStdString());
+  core::Scenario made =
+      core::parse_scenario(toml.toStdString(), (settings + " : " + threads).toStdString());
   for (const QString& word : words)
     made.set(word.section('=', 0, 0).toStdString(), word.section('=', 1).toStdString(), "");
   made.check();
@@ -41,14 +41,16 @@ inline QStringList expanded(const QString& text) {
 }
 
 /// Each combination of the values on each line of a file in this folder.
-inline std::vector<scenario::Scenario> mixes_in(const char* name) {
+inline std::vector<core::Scenario> mixes_in(const char* name) {
   QFile file(QString(TESTS_DIR "/search/") + name);
   if (!file.open(QIODevice::ReadOnly)) throw std::runtime_error(file.errorString().toStdString());
-  std::vector<scenario::Scenario> all;
+  std::vector<core::Scenario> all;
   for (const QString& line : QString(file.readAll()).split('\n', Qt::SkipEmptyParts)) {
     if (line.startsWith('#')) continue;
-    for (const QString& each : expanded(line))
+    for (const QString& each : expanded(line)) {
       all.push_back(mix(each.section(':', 1, 1), each.section(':', 2)));
+      all.back().title = each.section(':', 0, 0).trimmed().toStdString();
+    }
   }
   return all;
 }

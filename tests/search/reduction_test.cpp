@@ -6,8 +6,9 @@
 #include <random>
 #include <set>
 
-#include "engine/observed.hpp"
-#include "scenario/search/stage.hpp"
+#include "engine/observed/observed.hpp"
+#include "engine/search/audit.hpp"
+#include "modes/explore/stage.hpp"
 #include "tests/search/mix.hpp"
 #include "tests/support/test.hpp"
 
@@ -22,9 +23,10 @@ inline std::size_t below(std::size_t bound) {
 /// What each thread saw. Which of two violations comes first is no matter of outcome.
 inline std::string outcome_of(const engine::Execution& execution) {
   const engine::Verdict verdict = execution.verdict();
-  if (verdict && verdict->kind != "stuck") return "violated";
+  if (verdict && verdict->kind.name != "stuck") return "violated";
   std::map<engine::ThreadId, std::string> seen;
-  for (const engine::Note& note : execution.notes()) seen[note.thread] += note.text + "; ";
+  for (const engine::Note& note : execution.notes())
+    seen[note.thread] += core::notation_of(note.result) + "; ";
   std::string outcome;
   for (const auto& [thread, text] : seen) outcome += std::to_string(number(thread)) + ": " + text;
   return outcome;
@@ -50,7 +52,7 @@ class Toy final : public engine::Subject {
     int value;
   };
   using Program = std::vector<std::vector<Instruction>>;
-  static constexpr std::size_t kinds = 9;
+  static constexpr std::size_t kinds = 14;
 
   explicit Toy(const Program& program) {
     for (const auto& code : program) {
@@ -64,9 +66,9 @@ class Toy final : public engine::Subject {
   engine::Verdict check_always() override { return {}; }
   engine::Verdict check_end() override { return {}; }
   engine::Violation deadlock(const std::vector<engine::ThreadReport>& /*reports*/) override {
-    return {"stuck", ""};
+    return {{"stuck"}, ""};
   }
-  engine::Violation data_race(const engine::Race& /*race*/) override { return {"race", ""}; }
+  engine::Violation data_race(const engine::Race& /*race*/) override { return {{"race"}, ""}; }
 
  private:
   using Variable = engine::Observed::Atomic<int>;
@@ -77,7 +79,7 @@ class Toy final : public engine::Subject {
         : toy(owner), code(instructions) {}
     Outcome work(const std::stop_token& /*stop*/) override {
       if (next == code.size()) return Outcome::finished;
-      engine::note(engine::Tone::plain, "{}", toy.run(code[next++]));
+      engine::observer().note(engine::Fact::of("ran", toy.run(code[next++])));
       return Outcome::progress;
     }
     void leave() override {}
@@ -86,6 +88,16 @@ class Toy final : public engine::Subject {
     const std::vector<Instruction>& code;
     std::size_t next = 0;
   };
+
+  int add_while_throwing(Variable& x, int value) {
+    try {
+      const auto held = lock_.exclusive();
+      throw std::error_code(value, std::generic_category());
+    } catch (const std::error_code& caught) {
+      const int before = x.fetch_add(1, order);
+      return before + 10 * caught.value();
+    }
+  }
 
   int run(const Instruction& instruction) {
     Variable& x = variables_.at(instruction.variable);
@@ -107,6 +119,14 @@ class Toy final : public engine::Subject {
         const auto held = lock_.exclusive();
         return x.exchange(value, order);
       }
+      case 8:
+        engine::Observed::wait_until({"both"},
+                                     [&] { return x.load(order) != value && y.load(order) != 1; });
+        return 0;
+      case 9: return x.load(order) + 10 * y.peek();
+      case 10: return x.compare_exchange_weak(value, 2, order) ? -1 : y.load(order);
+      case 11: return add_while_throwing(x, value);
+      case 12: engine::Observed::fence(); return x.fetch_or(value, std::memory_order_relaxed);
       default: {
         const auto held = lock_.shared();
         return x.load(order);
@@ -121,7 +141,7 @@ class Toy final : public engine::Subject {
   std::vector<Thread> threads_;
 };
 
-inline scenario::Scenario random_mix(std::size_t threads, std::size_t most_operations) {
+inline core::Scenario random_mix(std::size_t threads, std::size_t most_operations) {
   struct Menu {
     QStringList settings, setups, first_thread, others;
   };
@@ -150,10 +170,9 @@ inline scenario::Scenario random_mix(std::size_t threads, std::size_t most_opera
       script << one_of(thread == 0 ? menu.first_thread : menu.others);
     scripts << script.join(';');
   }
-  scenario::Scenario made =
-      mix(one_of(menu.settings), one_of(menu.setups) + ">" + scripts.join('|'));
+  core::Scenario made = mix(one_of(menu.settings), one_of(menu.setups) + ">" + scripts.join('|'));
   const auto& flaws = made.structure->flaws;
-  if (below(2) == 0) made.flaw = &flaws[below(flaws.size())];
+  if (below(2) == 0) made.flaw = flaws[below(flaws.size())];
   RC_LOG() << made.name << " " << (made.flaw != nullptr ? made.flaw->id : "") << "\n";
   return made;
 }
@@ -164,7 +183,7 @@ class ReductionTest : public QObject {
  private Q_SLOTS:
   void random_programs_have_the_same_outcomes_reduced_and_not() {
     QVERIFY(rc::check([] {
-      for (int round = 0; round < 10; ++round) {
+      for (int round = 0; round < 30; ++round) {
         Toy::Program program(2 + below(3));
         for (auto& code : program) {
           code.resize(1 + below(5 - program.size()));
@@ -180,16 +199,23 @@ class ReductionTest : public QObject {
 
   void random_scripts_have_the_same_outcomes_reduced_and_not() {
     QVERIFY(rc::check([] {
-      const scenario::Play play(random_mix(2, 1));
+      const core::Play play(random_mix(2, 1));
       const Outcomes all = outcomes_of(play.maker(), false, 3000);
       RC_PRE(!all.empty());
       RC_ASSERT(outcomes_of(play.maker(), true) == all);
     }));
   }
 
+  void a_state_decides_all_that_can_follow_it() {
+    QVERIFY(rc::check([] {
+      const core::Play play(random_mix(2 + below(2), 2));
+      engine::audit_states(play.maker(), 100, SIZE_MAX);
+    }));
+  }
+
   void random_walks_through_larger_scripts_find_no_other_outcome() {
     QVERIFY(rc::check([] {
-      const scenario::Play play(below(2) == 0 ? random_mix(2, 2) : random_mix(3, 1));
+      const core::Play play(below(2) == 0 ? random_mix(2, 2) : random_mix(3, 1));
       const Outcomes reduced = outcomes_of(play.maker(), true, 2000);
       RC_PRE(!reduced.empty());
       std::mt19937_64 random(below(1000));

@@ -1,22 +1,21 @@
 #include <QDir>
 
-#include "scenario/catalog.hpp"
-#include "scenario/ring/ring_picture.hpp"
-#include "scenario/search/explore.hpp"
-#include "scenario/search/step_run.hpp"
+#include "files/catalog.hpp"
+#include "modes/step/step_run.hpp"
+#include "structures/ring/ring_picture.hpp"
 #include "tests/search/mix.hpp"
 #include "tests/support/test.hpp"
 
 namespace ringside::test {
 
-using namespace scenario;
+using namespace core;
 
 class StepTest : public QObject {
   Q_OBJECT
 
   static std::string end_of(const StepRun& run) {
     const Verdict verdict = run.verdict();
-    return verdict ? verdict->kind : run.is_over() ? "finished" : "open";
+    return verdict ? std::string(verdict->kind.name) : run.is_over() ? "finished" : "open";
   }
 
  private Q_SLOTS:
@@ -57,6 +56,9 @@ class StepTest : public QObject {
     run.go_to(2);
     run.step(1);
     QCOMPARE(run.branch(), 0U);
+    run.switch_to(1);
+    QCOMPARE(run.position(), 3U);
+    QCOMPARE(run.steps_shared_by(1), 2U);
     run.switch_to(0);
     QCOMPARE(run.position(), 4U);
   }
@@ -66,11 +68,15 @@ class StepTest : public QObject {
       StepRun run(load_scenario(name));
       std::vector<std::string> states;
       const auto state = [&] {
-        std::string text;
-        for (const ThreadView& thread : run.frame({}).threads) text += thread.status;
+        const Frame frame = run.frame({});
+        std::string text = frame.last_step.value_or(StepView{}).sentence;
+        for (const ThreadView& thread : frame.threads) text += thread.status;
+        for (const EventView& event : frame.events) text += event.text;
+        for (const Counter& counter : frame.counters) text += std::to_string(counter.value) + " ";
         return text;
       };
       for (; !run.is_over(); run.step_at_random()) states.push_back(state());
+      QVERIFY2(!states.empty() && states.front() != state(), name.c_str());
       for (std::size_t position = states.size(); position-- > 0;) {
         run.go_to(position);
         QCOMPARE(state(), states[position]);
@@ -94,7 +100,7 @@ class StepTest : public QObject {
     const Scenario saved = load_scenario(TESTS_DIR "/formats/1-run.toml");
     QCOMPARE(saved.threads.size(), 2U);
     QCOMPARE(saved.schedule.size(), 31U);
-    QCOMPARE(StepRun(saved).verdict().value_or(engine::Violation{}).kind, "wrong-id");
+    QCOMPARE(StepRun(saved).verdict().value_or(engine::Violation{}).kind.name, "wrong-id");
   }
 
   void each_flaws_run_as_release_1_saved_it_still_reaches_its_violation() {
@@ -102,8 +108,8 @@ class StepTest : public QObject {
     QCOMPARE(files.size(), 31);
     for (const QFileInfo& file : files) {
       const StepRun run(load_scenario(file.filePath().toStdString()));
-      const Verdict today = explore(run.play(), {}).violation;
-      QVERIFY2(today && !run.misfit() && end_of(run) == today->kind, qPrintable(file.baseName()));
+      QVERIFY2(!run.misfit() && end_of(run) == run.play().scenario.flaw->violation.name,
+               qPrintable(file.baseName()));
     }
   }
 

@@ -4,20 +4,20 @@
 #include <ringside/ring/ring.hpp>
 #include <ringside/window/window.hpp>
 
-#include "engine/observed.hpp"
+#include "engine/observed/observed.hpp"
 #include "engine/search/search.hpp"
-#include "scenario/notify/notify_digests.hpp"
-#include "scenario/window/log_value.hpp"
+#include "structures/notify/notify_digests.hpp"
+#include "structures/window/log_value.hpp"
 #include "tests/support/test.hpp"
 
 namespace ringside::test {
 
+using core::Announcement;
+using core::LogValue;
 using engine::Observed;
-using scenario::Announcement;
-using scenario::LogValue;
 
 inline void require(bool promise, const char* what) {
-  if (!promise) engine::fail("broken", {}, "{}", what);
+  if (!promise) engine::fail({"broken"}, {}, "{}", what);
 }
 
 template <class Error, class Action>
@@ -38,12 +38,13 @@ class Pair final : public engine::Subject {
   const std::vector<Thread>& threads() override { return threads_; }
   engine::Verdict check_always() override { return {}; }
   engine::Verdict check_end() override {
-    return shared_.is_right() ? engine::Verdict() : engine::Violation{"broken", "the end is wrong"};
+    return shared_.is_right() ? engine::Verdict()
+                              : engine::Violation{{"broken"}, "the end is wrong"};
   }
   engine::Violation deadlock(const std::vector<engine::ThreadReport>& /*reports*/) override {
-    return {"deadlock", "deadlock"};
+    return {{"deadlock"}, "deadlock"};
   }
-  engine::Violation data_race(const engine::Race& /*race*/) override { return {"race", "race"}; }
+  engine::Violation data_race(const engine::Race& /*race*/) override { return {{"race"}, "race"}; }
 
  private:
   struct Once final : engine::Actor {
@@ -143,26 +144,25 @@ struct CommitRules {
   static void release(LogValue& /*value*/) {}
 };
 
-/// In a large window a mover that finds another at work leaves at once.
-template <bool FirstWaits, bool Overwrites>
+template <bool Overwrites>
 struct MoversThatSet {
   MoversThatSet() {
     if (Overwrites) window.set(EntryId{1}, {.pending = true});
   }
   void first() {
     window.set(EntryId{0}, {});
-    FirstWaits ? window.move_forward() : window.try_move_forward();
+    window.move_forward();
   }
   void second() {
     window.set(EntryId{1}, {});
-    window.try_move_forward();
+    window.move_forward();
   }
   bool is_right() { return window.start() == EntryId{2}; }
 
-  WindowScheme2<LogValue, CommitRules, Observed> window{{256, 256}};
+  WindowScheme2<LogValue, CommitRules, Observed> window{{2, 2}};
 };
 
-struct TasksAndErrors final : scenario::NumberedListener {
+struct TasksAndErrors final : core::NumberedListener {
   using Queue = NotifyQueue<Announcement, Observed>;
 
   TasksAndErrors() : NumberedListener(0) { queue.add_listener(*this); }
@@ -206,11 +206,9 @@ class UnscriptedTest : public QObject {
     QCOMPARE(fault_in<ImpatientMovers<WindowScheme3>>(), "");
   }
 
-  void a_mover_that_another_has_left_the_work_to_sees_its_set() {
-    QCOMPARE((fault_in<MoversThatSet<false, false>>()), "");
-    QCOMPARE((fault_in<MoversThatSet<false, true>>()), "");
-    QCOMPARE((fault_in<MoversThatSet<true, false>>()), "");
-    QCOMPARE((fault_in<MoversThatSet<true, true>>()), "");
+  void of_two_threads_that_set_and_then_move_one_sees_both_entries() {
+    QCOMPARE(fault_in<MoversThatSet<false>>(), "");
+    QCOMPARE(fault_in<MoversThatSet<true>>(), "");
   }
 
   void tasks_and_errors_each_run_once() { QCOMPARE(fault_in<TasksAndErrors>(), ""); }

@@ -5,7 +5,7 @@
 #include <QTemporaryDir>
 #include <QTest>
 
-#include "scenario/catalog.hpp"
+#include "files/catalog.hpp"
 #include "ui/shell/main_window.hpp"
 
 namespace ringside::test {
@@ -13,7 +13,7 @@ namespace ringside::test {
 /// The real window, and a hand to work it with.
 struct Desk {
   explicit Desk(const std::string& name, const std::vector<std::string>& overrides = {})
-      : window(settings, scenario::load_scenario(name, overrides)) {
+      : window(settings, core::load_scenario(name, overrides)) {
     window.resize(1280, 720);
     window.show();
     std::ignore = QTest::qWaitForWindowActive(&window);
@@ -59,11 +59,11 @@ struct Desk {
   }
 
   /// Until the mode on view has a frame of which this is true.
-  [[nodiscard]] bool until(const std::function<bool(const scenario::Frame&)>& condition) const {
+  [[nodiscard]] bool until(const std::function<bool(const core::Frame&)>& condition) const {
     return QTest::qWaitFor(
         [&] { return window.mode().frame() && condition(*window.mode().frame()); }, 60'000);
   }
-  [[nodiscard]] const scenario::Scenario& scenario() { return window.document().scenario(); }
+  [[nodiscard]] const core::Scenario& scenario() { return window.document().scenario(); }
   [[nodiscard]] QString banner() const { return window.mode().banner().text(); }
 
   QTemporaryDir folder;

@@ -13,8 +13,8 @@ namespace ringside::test {
 class FileModeTest : public QObject {
   Q_OBJECT
 
-  static const scenario::RingPicture& ring_in(const scenario::Frame& frame) {
-    return dynamic_cast<const scenario::RingPicture&>(*frame.picture);
+  static const core::RingPicture& ring_in(const core::Frame& frame) {
+    return dynamic_cast<const core::RingPicture&>(*frame.picture);
   }
 
  private Q_SLOTS:

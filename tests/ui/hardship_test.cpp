@@ -10,8 +10,14 @@
 #include "tests/support/test.hpp"
 #include "tests/ui/desk.hpp"
 #include "ui/shell/painting_threads.hpp"
+#include "ui/text.hpp"
 
 namespace ringside::test {
+
+constexpr auto every_mode = [] {
+  using enum core::ModeId;
+  return std::array{live, step, explore, measure, lessons, file};
+}();
 
 class HardshipTest : public QObject {
   Q_OBJECT
@@ -76,12 +82,12 @@ class HardshipTest : public QObject {
     };
     for (const QString scenario : {"ring", "window", "notify", "log", "window-no-recheck"}) {
       desk.window.open(scenario);
-      for (const char* mode : {"Live", "Step", "Explore", "Measure", "Lessons", "File"}) {
+      for (const core::ModeId mode : every_mode) {
         desk.window.switch_to(mode);
-        check(scenario + " in " + mode);
+        check(scenario + " in " + ui::qt(name_of(mode)));
       }
     }
-    for (const std::string& lesson : scenario::built_in_lesson_names()) {
+    for (const std::string& lesson : core::built_in_lesson_names()) {
       desk.window.open(lesson.c_str());
       check(lesson.c_str());
     }
@@ -90,11 +96,11 @@ class HardshipTest : public QObject {
   void long_choices_wrap_before_an_audience() {
     Desk desk("ring");
     const std::string choice = "'" + QString("a long answer ").repeated(6).toStdString() + "',";
-    desk.window.begin(scenario::parse_lesson("title = '" + std::string(200, 'T') +
-                                                 "'\n[[page]]\ntext = 'x'\nscenario = 'counter'\n"
-                                                 "mode = 'Step'\nanswer = 1\nchoices = [" +
-                                                 choice + choice + choice + choice + "]",
-                                             "own.toml"));
+    desk.window.begin(core::parse_lesson("title = '" + std::string(200, 'T') +
+                                             "'\n[[page]]\ntext = 'x'\nscenario = 'counter'\n"
+                                             "mode = 'Step'\nanswer = 1\nchoices = [" +
+                                             choice + choice + choice + choice + "]",
+                                         "own.toml"));
     desk.press(Qt::Key_F5);
     QCoreApplication::processEvents();
     QVERIFY(desk.window.minimumSizeHint().width() <= 1024);
@@ -145,8 +151,7 @@ class HardshipTest : public QObject {
     QStringList faults;
     for (const char* scenario : {"log", "notify-leave-early"}) {
       Desk desk(scenario);
-      for (const char* mode : {"Live", "Step", "Explore", "Measure", "Lessons", "File"})
-        desk.window.switch_to(mode);
+      for (const core::ModeId mode : every_mode) desk.window.switch_to(mode);
       for (QWidget* each : desk.window.findChildren<QWidget*>()) {
         const bool is_control =
             std::ranges::any_of(std::array{"QAbstractButton", "QComboBox", "QLineEdit", "QSlider",

@@ -1,8 +1,8 @@
 #include <QListWidget>
 #include <QTabWidget>
 
-#include "scenario/bad_input.hpp"
-#include "scenario/search/explore.hpp"
+#include "model/bad_input.hpp"
+#include "modes/explore/explore.hpp"
 #include "tests/support/test.hpp"
 #include "tests/ui/desk.hpp"
 #include "ui/lessons/guide.hpp"
@@ -12,7 +12,7 @@
 
 namespace ringside::test {
 
-using scenario::Move;
+using core::Move;
 
 /// Does what pages ask, with the controls that a student has.
 struct Student : Desk {
@@ -28,14 +28,12 @@ struct Student : Desk {
     list.scrollTo(index);
     QTest::mouseClick(list.viewport(), Qt::LeftButton, {}, list.visualRect(index).center());
   }
-  [[nodiscard]] const scenario::Page* page() const {
-    return window.findChild<ui::Guide*>()->page();
-  }
+  [[nodiscard]] const core::Page* page() const { return window.findChild<ui::Guide*>()->page(); }
   [[nodiscard]] QPushButton& onward() const {
     return find<QPushButton>(
         [](const auto& each) { return each.text() == "Continue" || each.text() == "Finish"; });
   }
-  [[nodiscard]] const scenario::StepRun& run() const {
+  [[nodiscard]] const core::StepRun& run() const {
     return dynamic_cast<ui::StepMode&>(window.mode()).run();
   }
 
@@ -44,10 +42,10 @@ struct Student : Desk {
   void make(const Move& move) {
     const auto& threads = scenario().threads;
     const auto thread = static_cast<std::size_t>(
-        std::ranges::find(threads, move.text, &scenario::ThreadGroup::name) - threads.begin());
+        std::ranges::find(threads, move.thread, &core::ThreadGroup::name) - threads.begin());
     const auto has_said = [&] {
-      const auto step = window.mode().frame()->last_step.value_or(scenario::StepView{});
-      return scenario::normalised(step.sentence).contains(move.value);
+      const auto step = window.mode().frame()->last_step.value_or(core::StepView{});
+      return !move.until || move.until->matches(move.thread, step.fact);
     };
     switch (move.kind) {
       case Move::Kind::step:
@@ -65,14 +63,16 @@ struct Student : Desk {
         return std::ranges::for_each(explore(run().play(), {}).schedule,
                                      [this](std::size_t each) { step(each); }),
                void();
-      case Move::Kind::set: return choose(ui::qt(move.text), ui::qt(move.value));
+      case Move::Kind::set: return choose(ui::qt(move.setting.key), ui::qt(move.setting.value));
       case Move::Kind::measure: return click("Start");
-      default: return click(ui::qt(move.text));
+      case Move::Kind::mode: return click(ui::qt(name_of(move.mode)));
+      case Move::Kind::trouble:
+        return click(ui::qt(scenario().structure->troubles[move.trouble].label));
     }
   }
 
-  void write_scripts(const scenario::Scenario& solved) const {
-    const auto text_of = [](const scenario::Script& script) {
+  void write_scripts(const core::Scenario& solved) const {
+    const auto text_of = [](const core::Script& script) {
       QStringList texts;
       for (const auto& operation : script) texts << ui::qt(operation.text);
       return texts.join(';');
@@ -90,11 +90,12 @@ class LessonsTest : public QObject {
   Q_OBJECT
 
   static void take_page(Student& student) {
-    const scenario::Page page = *student.page();
-    if (page.mode == "Live" || page.steps_per_second) student.named<QSlider>("speed").setValue(22);
-    if (!page.point.empty())
-      QTRY_VERIFY2(!student.named<ui::ViewSurface>("view").parts_about(ui::qt(page.point)).empty(),
-                   page.point.c_str());
+    const core::Page page = *student.page();
+    if (page.mode == core::ModeId::live || page.steps_per_second)
+      student.named<QSlider>("speed").setValue(22);
+    if (!page.point.text.empty())
+      QTRY_VERIFY2(!student.named<ui::ViewSurface>("view").parts_at(page.point).empty(),
+                   page.point.text.c_str());
     if (!page.choices.empty()) {
       student.click(ui::qt(page.choices[(page.answer + 1) % page.choices.size()]));
       QVERIFY(!student.onward().isEnabled());
@@ -102,7 +103,7 @@ class LessonsTest : public QObject {
     }
     if (!page.show_me.empty()) QVERIFY2(!student.onward().isEnabled(), page.text.c_str());
     if (page.solved) student.write_scripts(*page.solved);
-    if (page.mode == "Live") QVERIFY(student.until([](const auto&) { return true; }));
+    if (page.mode == core::ModeId::live) QVERIFY(student.until([](const auto&) { return true; }));
     for (const Move& move : page.show_me) student.make(move);
     QTRY_VERIFY2_WITH_TIMEOUT(student.onward().isEnabled(), page.text.c_str(), 40'000);
     QTest::mouseClick(&student.onward(), Qt::LeftButton);
@@ -118,21 +119,46 @@ class LessonsTest : public QObject {
  private Q_SLOTS:
   void every_lesson_plays_to_its_end_data() {
     QTest::addColumn<int>("unused");
-    for (const std::string& name : scenario::built_in_lesson_names())
-      QTest::newRow(name.c_str()) << 0;
+    for (const std::string& name : core::built_in_lesson_names()) QTest::newRow(name.c_str()) << 0;
   }
   void every_lesson_plays_to_its_end() {
     Student student;
     take(student, "Lessons", QTest::currentDataTag());
   }
 
+  void a_lesson_of_format_1_plays_to_its_end() {
+    Student student;
+    student.window.open(TESTS_DIR "/formats/1-lessons/03-barriers.toml");
+    QVERIFY(student.page() != nullptr);
+    while (student.page() != nullptr && !QTest::currentTestFailed()) take_page(student);
+  }
+
+  void a_page_of_format_1_that_cannot_be_done_says_so_and_can_be_passed() {
+    const std::string page =
+        "[[page]]\ntext = 'x'\nscenario = 'window'\nmode = 'Step'\n"
+        "setup = ['set 0']\nthreads = ['a: get 0; move']\n";
+    Student student;
+    student.window.begin(core::parse_lesson(
+        page + "until = ['said juggles']\n" +                               // never said
+            page + "until = ['violation deadlock']\nshow_me = ['run']\n" +  // a fault that is fixed
+            page + "until = ['said frees']\nshow_me = ['step a']\n",
+        "own.toml"));
+    for (int done = 0; done < 3; ++done) {
+      QCOMPARE(student.onward().isEnabled(), done == 0);
+      if (done > 0) student.click("Show me");
+      QVERIFY(student.named<QLabel>("reply").text().contains("written for an earlier Ringside"));
+      QTest::mouseClick(&student.onward(), Qt::LeftButton);
+    }
+    QVERIFY(student.page() == nullptr);
+  }
+
   void every_challenge_plays_to_its_end_at_par() {
     Student student;
-    for (const std::string& name : scenario::built_in_names()) {
-      if (scenario::load_scenario(name).flaw == nullptr || QTest::currentTestFailed()) continue;
+    for (const std::string& name : core::built_in_names()) {
+      if (core::load_scenario(name).flaw == nullptr || QTest::currentTestFailed()) continue;
       take(student, "Challenges", name);
       QCOMPARE(student.settings.value(ui::progress_key(name)).toULongLong(),
-               scenario::challenge_for(name).pages[0].par.value_or(0));
+               core::challenge_for(name).pages[0].par.value_or(0));
     }
   }
 
@@ -183,14 +209,18 @@ class LessonsTest : public QObject {
          "own.toml:4: unknown counter 'droped'; did you mean 'dropped'?"},
         {page + "scenario = 'counter'\nuntil = ['violation lost update']",
          "own.toml:4: unknown violation 'lost update'; did you mean 'lost-update'?"},
+        {page + "scenario = 'ring'\nuntil = ['result droped']",
+         "own.toml:4: unknown fact 'droped'; did you mean 'dropped'?"},
+        {page + "scenario = 'ring'\nuntil = ['did scan(0']",
+         "own.toml:4: 'scan(0' lacks its closing"},
         {page + "scenario = 'ring'\nshow_me = ['step nobody']", "own.toml:4: unknown thread"},
         {page + "scenario = 'ring'\nchoices = ['a', 'b']\nanswer = 3",
          "own.toml:5: answer must be"}};
     for (const auto& [toml, wanted] : mistakes) {
       std::string message;
       try {
-        std::ignore = scenario::parse_lesson(toml, "own.toml");
-      } catch (const scenario::BadInput& error) {
+        std::ignore = core::parse_lesson(toml, "own.toml");
+      } catch (const core::BadInput& error) {
         message = error.what();
       }
       QVERIFY2(message.starts_with(wanted), message.c_str());

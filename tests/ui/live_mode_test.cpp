@@ -1,20 +1,21 @@
 #include "ui/modes/live_mode.hpp"
 
-#include "scenario/ring/ring_picture.hpp"
+#include "structures/registry.hpp"
+#include "structures/ring/ring_picture.hpp"
 #include "tests/support/test.hpp"
 #include "tests/ui/desk.hpp"
 #include "ui/text.hpp"
 
 namespace ringside::test {
 
-using scenario::Frame;
+using core::Frame;
 
 class LiveModeTest : public QObject {
   Q_OBJECT
 
   static void speed_up(Desk& desk, int speed = 28) { desk.named<QSlider>("speed").setValue(speed); }
   static bool has_frozen(const Frame& frame) {
-    return std::ranges::any_of(frame.threads, &scenario::ThreadView::frozen);
+    return std::ranges::any_of(frame.threads, &core::ThreadView::frozen);
   }
 
  private Q_SLOTS:
@@ -37,9 +38,9 @@ class LiveModeTest : public QObject {
   }
 
   void every_control_changes_its_parameter() {
-    for (const scenario::Structure& structure : scenario::structures()) {
+    for (const core::Structure& structure : core::structures()) {
       Desk desk{std::string(structure.name)};
-      for (const scenario::Parameter& parameter : structure.parameters) {
+      for (const core::Parameter& parameter : structure.parameters) {
         const std::int64_t before = desk.scenario().value(parameter.name);
         const auto next = static_cast<std::size_t>(before + 1);
         parameter.choices.empty()
@@ -54,26 +55,26 @@ class LiveModeTest : public QObject {
   }
 
   void every_trouble_does_something() {
-    for (const scenario::Structure& structure : scenario::structures()) {
-      for (const scenario::Trouble& trouble : structure.troubles) {
+    for (const core::Structure& structure : core::structures()) {
+      for (const core::Trouble& trouble : structure.troubles) {
         Desk desk{std::string(structure.name)};
         speed_up(desk, trouble.hurry > 0 ? 0 : 28);
         QVERIFY(desk.until([](const Frame&) { return true; }));
-        const scenario::Scenario before = desk.scenario();
+        const core::Scenario before = desk.scenario();
         desk.click(ui::qt(trouble.label));
         if (!trouble.parameter.empty())
           QVERIFY(desk.scenario().value(trouble.parameter) != before.value(trouble.parameter));
         if (trouble.slows)
           QVERIFY(desk.until([](const Frame& frame) {
-            return frame.troubles.front() != scenario::TroubleState::off;
+            return frame.troubles.front() != core::TroubleState::off;
           }));
         if (trouble.freeze_at) QVERIFY(desk.until(has_frozen));
         if (trouble.hurry == 0) continue;
         // A thread in slow motion may be holding a lock that the burst needs.
         speed_up(desk, 12);
         QVERIFY(desk.until([&](const Frame& frame) {
-          return std::ranges::max(frame.threads, {}, &scenario::ThreadView::operations)
-                     .operations >= trouble.hurry;
+          return std::ranges::max(frame.threads, {}, &core::ThreadView::operations).operations >=
+                 trouble.hurry;
         }));
       }
     }

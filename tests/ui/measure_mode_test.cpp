@@ -41,7 +41,7 @@ class MeasureModeTest : public QObject {
     const QPoint point = chart.position_of(chart.curves()[0].points[1]);
     QTest::mouseClick(chart.childAt(point), Qt::LeftButton, {}, point);
     QCOMPARE(desk.window.mode().objectName(), "Live");
-    QVERIFY(desk.until([](const scenario::Frame& frame) { return frame.threads.size() == 6; }));
+    QVERIFY(desk.until([](const core::Frame& frame) { return frame.threads.size() == 6; }));
     QCOMPARE(desk.scenario().text("guard"), "cas");
   }
 

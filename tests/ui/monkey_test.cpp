@@ -7,7 +7,7 @@
 #include <random>
 #include <set>
 
-#include "scenario/lessons/lesson.hpp"
+#include "course/lesson.hpp"
 #include "tests/support/test.hpp"
 #include "tests/ui/desk.hpp"
 #include "ui/text.hpp"
@@ -35,13 +35,13 @@ class Monkey : public Desk {
     } else if (choice < 88) {
       scroll_something();
     } else if (choice < 94) {
-      window.switch_to(
-          one_of(QStringList{"Live", "Live", "Step", "Step", "Explore", "Measure", "Lessons"}));
+      using enum core::ModeId;
+      window.switch_to(one_of(QList{live, live, step, step, explore, measure, lessons}));
     } else if (choice < 96) {
       window.resize(400 + below(1600), 300 + below(800));
     } else {
-      window.open(ui::qt(
-          one_of(choice < 99 ? scenario::built_in_names() : scenario::built_in_lesson_names())));
+      window.open(
+          ui::qt(one_of(choice < 99 ? core::built_in_names() : core::built_in_lesson_names())));
     }
     QTest::qWait(below(8) == 0 ? 40 : 1);
   }
@@ -156,19 +156,19 @@ class MonkeyTest : public QObject {
          actions < 500 || !end.hasExpired(); ++actions) {
       monkey.act();
       modes.insert(monkey.window.mode().objectName());
-      const scenario::Scenario& open = monkey.scenario();
+      const core::Scenario& open = monkey.scenario();
       const ui::FramePointer frame = monkey.window.mode().frame();
       // A script may rightly deadlock, and the plain counter is meant to lose updates.
       const engine::Verdict violation = frame ? frame->violation : std::nullopt;
-      if (violation && monkey.window.mode().objectName() == "Live" && open.flaw == nullptr &&
+      if (violation && monkey.window.mode().id == core::ModeId::live && open.flaw == nullptr &&
           !open.has_scripts() && open.structure->name != "counter") {
         QFAIL(violation.value_or(engine::Violation{}).message.c_str());
       }
     }
     qInfo("%d actions", actions);
     QCOMPARE(modes.size(), 5U);
-    monkey.window.document().open(scenario::load_scenario("ring"));
-    monkey.window.switch_to("Step");
+    monkey.window.document().open(core::load_scenario("ring"));
+    monkey.window.switch_to(core::ModeId::step);
     QVERIFY(monkey.until([](const auto& frame) { return !frame.threads.empty(); }));
   }
 };

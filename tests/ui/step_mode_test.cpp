@@ -12,7 +12,7 @@ namespace ringside::test {
 class StepModeTest : public QObject {
   Q_OBJECT
 
-  static const scenario::StepRun& run_in(const Desk& desk) {
+  static const core::StepRun& run_in(const Desk& desk) {
     return dynamic_cast<ui::StepMode&>(desk.window.mode()).run();
   }
   static QString verdict_in(const Desk& desk) { return desk.named<QLabel>("verdict").text(); }
@@ -54,7 +54,7 @@ class StepModeTest : public QObject {
     desk.press(Qt::Key_1);
     const auto& code = desk.named<ui::CodePane>("source");
     QCOMPARE(code.file(), "core/ringside/ring/ring.hpp");
-    QVERIFY(code.textCursor().block().text().contains("count_at(at, byte).load"));
+    QVERIFY(code.textCursor().block().text().contains("count_at(at).load"));
     QVERIFY(!code.extraSelections().isEmpty());
   }
 
@@ -100,7 +100,7 @@ class StepModeTest : public QObject {
 
   void a_run_that_no_longer_fits_offers_a_search() {
     Desk desk("ring");
-    scenario::Scenario saved = scenario::load_scenario("ring-lost-wakeup");
+    core::Scenario saved = core::load_scenario("ring-lost-wakeup");
     saved.schedule = {{"writer", "cas nothing"}};
     desk.window.document().open(saved);
     QVERIFY(desk.banner().startsWith("The schedule stops fitting at step 1"));

@@ -5,7 +5,7 @@
 #include <QTabWidget>
 #include <QTimer>
 
-#include "scenario/files.hpp"
+#include "files/disk.hpp"
 #include "tests/support/test.hpp"
 #include "tests/ui/desk.hpp"
 
@@ -90,7 +90,7 @@ class UnsavedWorkTest : public QObject {
     desk.click("Next");
     QVERIFY(asks_on_closing(desk, QMessageBox::Save, desk.folder.filePath("mine")));
     const std::string saved = desk.folder.filePath("mine.toml").toStdString();
-    QCOMPARE(scenario::load_scenario(saved).schedule.size(), 4U);
+    QCOMPARE(core::load_scenario(saved).schedule.size(), 4U);
     QVERIFY(!desk.window.isVisible());
   }
 
@@ -98,11 +98,11 @@ class UnsavedWorkTest : public QObject {
     Desk desk("ring");
     const QString path = desk.folder.filePath("roles.toml");
     const std::string mine = "structure = 'counter'\n";
-    scenario::save_file(path.toStdString(), mine);
+    core::save_file(path.toStdString(), mine);
     desk.window.open(path);
     desk.click("Step");
     QVERIFY(asks([&] { desk.window.save(path); }, QMessageBox::Cancel));
-    QCOMPARE(scenario::read_file(path.toStdString(), 100), mine);
+    QCOMPARE(core::read_file(path.toStdString(), 100), mine);
   }
 
   void two_exports_are_both_written_before_the_window_closes() {

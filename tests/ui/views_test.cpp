@@ -1,9 +1,9 @@
 #include <QGraphicsTextItem>
 #include <QGraphicsView>
 
-#include "scenario/catalog.hpp"
-#include "scenario/search/explore.hpp"
-#include "scenario/search/step_run.hpp"
+#include "files/catalog.hpp"
+#include "modes/explore/explore.hpp"
+#include "modes/step/step_run.hpp"
 #include "tests/search/mix.hpp"
 #include "tests/support/test.hpp"
 #include "ui/charts/chart.hpp"
@@ -46,30 +46,37 @@ class ViewsTest : public QObject {
   }
 
   void tooltips_say_what_is_under_the_pointer() {
-    scenario::StepRun run(mix("window special_size=2", "set 0 > get 0; revert"));
+    core::StepRun run(mix("window special_size=2", "set 0 > get 0; revert"));
     run.finish_operation(0);
     ui::ViewSurface surface;
     surface.resize(640, 380);
     surface.set_structure(*run.play().scenario.structure);
-    surface.show_frame(std::make_shared<scenario::Frame>(run.frame(surface.viewport())));
+    surface.show_frame(std::make_shared<core::Frame>(run.frame(surface.viewport())));
     QCOMPARE(surface.hint_at(ui::WindowGeometry({640, 380}, 2).card(0).center().toPoint()),
              "Id 0, in slot 0: USE, count 2.\nPinned by thread 1.");
     QVERIFY(!ui::plain_tooltip("<img src=x>").contains("<img"));
   }
 
   void every_violation_is_marked_in_the_picture_in_both_themes() {
-    for (const std::string& name : scenario::built_in_names()) {
-      scenario::StepRun run(scenario::load_scenario(name));
+    for (const std::string& name : core::built_in_names()) {
+      core::StepRun run(core::load_scenario(name));
       if (run.play().scenario.flaw == nullptr) continue;
       run.follow(explore(run.play(), {}).schedule);
       for (const ui::Theme* theme : {&ui::Theme::dark(), &ui::Theme::light()}) {
-        QImage image(640, 380, QImage::Format_RGB32);
-        image.fill(theme->card);
-        QPainter painter(&image);
-        ui::Canvas canvas(painter, *theme);
         const auto view = ui::make_view(*run.play().scenario.structure);
-        view->paint(canvas, image.size(), run.frame(view->viewport(image.size())));
-        QVERIFY2(pixels_of(image, theme->bad) > 15, name.c_str());
+        const auto alarm_in = [&](const core::Frame& frame) {
+          QImage image(640, 380, QImage::Format_RGB32);
+          image.fill(theme->card);
+          QPainter painter(&image);
+          ui::Canvas canvas(painter, *theme);
+          view->paint(canvas, image.size(), frame);
+          return pixels_of(image, theme->bad);
+        };
+        core::Frame frame = run.frame(view->viewport({640, 380}));
+        const int marked = alarm_in(frame);
+        // Other things are drawn in that colour too.
+        frame.violation.reset();
+        QVERIFY2(marked > alarm_in(frame) + 15, name.c_str());
       }
     }
   }
@@ -93,7 +100,7 @@ class ViewsTest : public QObject {
   }
 
   void a_long_scan_is_folded_into_one_column() {
-    scenario::StepRun run(mix("ring capacity=16", QString("write 0;").repeated(7) + "> write 12"));
+    core::StepRun run(mix("ring capacity=16", QString("write 0;").repeated(7) + "> write 12"));
     run.finish_operation(0);
     const ui::StepColumns columns(run.steps());
     QCOMPARE(columns.size(), run.steps().size() - 6);

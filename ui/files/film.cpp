@@ -9,9 +9,8 @@
 #include <ringside/sync/parking.hpp>
 #include <thread>
 
-#include "scenario/bad_input.hpp"
-#include "scenario/live/live_run.hpp"
-#include "scenario/search/explore.hpp"
+#include "model/bad_input.hpp"
+#include "modes/live/live_run.hpp"
 #include "ui/files/gif.hpp"
 #include "ui/files/save.hpp"
 #include "ui/text.hpp"
@@ -19,8 +18,8 @@
 namespace ringside::ui {
 
 using namespace std::chrono_literals;
-using scenario::Frame;
-using scenario::StepRun;
+using core::Frame;
+using core::StepRun;
 
 namespace {
 
@@ -32,7 +31,7 @@ void for_each_state(StepRun& run, const Poster& poster, const std::stop_token& s
                     const std::function<void(const Frame&, bool is_last)>& use) {
   const std::size_t last = run.position();
   if (last > most_steps_drawn) {
-    throw scenario::BadInput(
+    throw core::BadInput(
         "", std::format("at most {} steps can be drawn, and this run has {}; end it earlier",
                         most_steps_drawn, last));
   }
@@ -49,7 +48,7 @@ std::string live_gif(const Poster& poster, const std::stop_token& stop) {
   std::vector<Frame> frames;
   {
     // Drawn afterwards, so that the frames are evenly spaced.
-    scenario::LiveRun run(poster.scenario, {.step_time = 35ms}, engine::Priority::normal);
+    core::LiveRun run(poster.scenario, {.step_time = 35ms}, engine::Priority::normal);
     for (Deadline next = deadline_after(0s);
          std::ssize(frames) < live_frames && !stop.stop_requested();) {
       std::this_thread::sleep_until(next += live_frame_time);
@@ -89,17 +88,17 @@ std::string handout(StepRun& run, const Poster& poster, const std::stop_token& s
 std::string trace(const StepRun& run) {
   constexpr qint64 step_time = 1000;
   QJsonArray events;
-  const auto add = [&](const QString& name, scenario::ThreadId thread, QJsonObject fields) {
+  const auto add = [&](const QString& name, core::ThreadId thread, QJsonObject fields) {
     fields["name"] = name;
     fields["pid"] = 1;
     fields["tid"] = number(thread);
     events.append(fields);
   };
-  for (const scenario::Identity& member : run.play().cast.members()) {
+  for (const core::Identity& member : run.play().cast.members()) {
     add("thread_name", member.id, {{"ph", "M"}, {"args", QJsonObject{{"name", qt(member.name)}}}});
   }
   const auto steps = std::span(run.steps()).first(run.position());
-  std::map<std::pair<scenario::Choice, std::uint64_t>, qint64> operation_ends;
+  std::map<std::pair<core::Choice, std::uint64_t>, qint64> operation_ends;
   for (qint64 time = 0; const auto& record : steps)
     operation_ends[{record.thread, record.operation}] = time += step_time;
   for (qint64 time = 0; const auto& record : steps) {
@@ -122,29 +121,6 @@ std::string trace(const StepRun& run) {
 }
 
 }  // namespace
-
-bool is_stepped(const scenario::Scenario& scenario) {
-  return !scenario.schedule.empty() ||
-         std::ranges::all_of(scenario.threads, &scenario::ThreadGroup::is_scripted);
-}
-
-void play_out(StepRun& run, std::optional<std::size_t> step) {
-  const scenario::Scenario& played = run.play().scenario;
-  if (played.schedule.empty()) {
-    run.follow(scenario::explore(run.play(), {.deadline = deadline_after(2s)}).schedule);
-    while (!run.is_over() && !run.verdict()) run.step_on();
-  }
-  if (const auto& misfit = run.misfit(); misfit && step.value_or(SIZE_MAX) > run.position()) {
-    throw scenario::BadInput(played.name, misfit->sentence());
-  }
-  const std::size_t wanted = step.value_or(run.position());
-  if (wanted > run.position()) {
-    throw scenario::BadInput("--step",
-                             std::format("must be from 0 to {}, the length of this run, not {}",
-                                         run.position(), wanted));
-  }
-  run.go_to(wanted);
-}
 
 void save_film(const Poster& poster, const std::string& path, std::optional<std::size_t> last_step,
                const std::stop_token& stop) {

@@ -6,6 +6,7 @@
 #include <QRegularExpression>
 #include <QSvgGenerator>
 
+#include "structures/registry.hpp"
 #include "ui/files/save.hpp"
 #include "ui/text.hpp"
 
@@ -36,11 +37,11 @@ QByteArray as_legal_xml(const QByteArray& xml) {
 
 }  // namespace
 
-scenario::Viewport Poster::viewport() const {
+core::Viewport Poster::viewport() const {
   return make_view(*scenario.structure)->viewport(Layout(size).view.size());
 }
 
-void Poster::paint(QPainter& painter, const scenario::Frame& frame) const {
+void Poster::paint(QPainter& painter, const core::Frame& frame) const {
   const Layout layout(size);
   const std::unique_ptr<View> view = make_view(*scenario.structure);
   painter.save();
@@ -71,7 +72,7 @@ void Poster::paint(QPainter& painter, const scenario::Frame& frame) const {
   painter.restore();
 }
 
-QImage Poster::image(const scenario::Frame& frame) const {
+QImage Poster::image(const core::Frame& frame) const {
   QImage made(size, QImage::Format_RGB32);
   if (made.isNull()) throw std::bad_alloc();
   QPainter painter(&made);
@@ -85,7 +86,7 @@ void Poster::lay_out(QPdfWriter& pdf) const {
   pdf.setTitle(qt(scenario.title));
 }
 
-void Poster::save(const std::string& path, const scenario::Frame& frame) const {
+void Poster::save(const std::string& path, const core::Frame& frame) const {
   const QString format = format_of(path, {"png", "svg", "pdf"});
   const auto paint_on = [&](QPaintDevice& device) {
     QPainter painter(&device);
@@ -110,6 +111,14 @@ void Poster::save(const std::string& path, const scenario::Frame& frame) const {
     paint_on(pdf);
   }
   save_file(path, (format == "svg" ? as_legal_xml(bytes.data()) : bytes.data()).toStdString());
+}
+
+core::Scenario stand_in_for(const haproxy::Snapshot& file) {
+  core::Scenario stand_in;
+  stand_in.structure = &core::structure_named("ring");
+  stand_in.title = std::filesystem::path(file.path()).filename().string();
+  stand_in.description = file.summary();
+  return stand_in;
 }
 
 }  // namespace ringside::ui

@@ -4,7 +4,8 @@
 #include <QSize>
 #include <string>
 
-#include "scenario/scenario.hpp"
+#include "haproxy/snapshot.hpp"
+#include "model/scenario.hpp"
 #include "ui/views/view.hpp"
 
 class QPdfWriter;
@@ -12,19 +13,22 @@ class QPdfWriter;
 namespace ringside::ui {
 
 struct Poster {
-  const scenario::Scenario& scenario;
+  const core::Scenario& scenario;
   QSize size;
   const Theme& theme;
 
-  [[nodiscard]] scenario::Viewport viewport() const;
-  void paint(QPainter& painter, const scenario::Frame& frame) const;
+  [[nodiscard]] core::Viewport viewport() const;
+  void paint(QPainter& painter, const core::Frame& frame) const;
 
-  [[nodiscard]] QImage image(const scenario::Frame& frame) const;
+  [[nodiscard]] QImage image(const core::Frame& frame) const;
   /// Gives it pages of the poster's size.
   void lay_out(QPdfWriter& pdf) const;
 
   /// The ending of the path picks the format. Throws BadInput.
-  void save(const std::string& path, const scenario::Frame& frame) const;
+  void save(const std::string& path, const core::Frame& frame) const;
 };
+
+/// Gives the picture of a ring file its title and its words.
+[[nodiscard]] core::Scenario stand_in_for(const haproxy::Snapshot& file);
 
 }  // namespace ringside::ui

@@ -3,14 +3,15 @@
 #include <QLineEdit>
 #include <QScopedValueRollback>
 
-#include "scenario/sentences.hpp"
+#include "model/wording.hpp"
 #include "ui/lessons/lesson_list.hpp"
 #include "ui/panels/wrapping_button.hpp"
 #include "ui/text.hpp"
 
 namespace ringside::ui {
 
-using scenario::Move;
+using core::Move;
+using Fit = core::Page::Fit;
 
 Guide::Guide(Document& document, QSettings& settings, std::function<Mode&()> mode_on_view)
     : Card(" "), document_(document), settings_(settings), mode_(std::move(mode_on_view)) {
@@ -37,7 +38,7 @@ Guide::Guide(Document& document, QSettings& settings, std::function<Mode&()> mod
   hide();
 }
 
-void Guide::begin(scenario::Lesson lesson) {
+void Guide::begin(core::Lesson lesson) {
   lesson_ = std::move(lesson);
   steps_taken_ = 0;
   show();
@@ -53,18 +54,18 @@ void Guide::end() {
 
 void Guide::turn_to(std::size_t page) {
   page_ = page;
-  const scenario::Page& now = lesson_.pages[page];
+  const core::Page& now = lesson_.pages[page];
   {
     const QScopedValueRollback guard(turning_, true);
     if (now.scenario) document_.open(*now.scenario);
-    if (!now.mode.empty()) Q_EMIT wants_mode(qt(now.mode));
+    if (now.mode) Q_EMIT wants_mode(*now.mode);
   }
-  watcher_ = scenario::Watcher(now.until);
+  watcher_ = core::Watcher(now.until);
   hints_given_ = 0;
   was_shown_ = false;
   done_ = at_dead_end_ = false;
   set_heading(qt(lesson_.title));
-  set_corner((now.par ? QString("par is %1 · ").arg(qt(scenario::counted(*now.par, "step"))) : "") +
+  set_corner((now.par ? QString("par is %1 · ").arg(qt(core::counted(*now.par, "step"))) : "") +
              QString("page %1 of %2").arg(page + 1).arg(lesson_.pages.size()));
   text_->setText(qt(now.text));
   say(now.until.empty() ? "" : "Your turn.");
@@ -83,6 +84,8 @@ void Guide::turn_to(std::size_t page) {
   Q_EMIT turned();
   (now.choices.empty() ? &mode_() : choices_->itemAt(0)->widget())->setFocus();
   if (now.until.empty() && now.choices.empty()) succeed();
+  if (now.fit == Fit::impossible && !now.until.empty())
+    let_pass("It waits for words that are no longer said.");
   observe();
 }
 
@@ -90,12 +93,17 @@ void Guide::observe() {
   if (page() == nullptr || done_ || turning_ || page()->until.empty()) return;
   const FramePointer frame = mode_().frame();
   // A challenge is to be broken by hand, and not by Explore.
-  if (page()->par && mode_().objectName() != "Step") return;
+  if (page()->par && mode_().id != ModeId::step) return;
   if (watcher_.sees_it_done(document_.scenario(), frame.get(), mode_().outcome())) return succeed();
-  const bool is_dead_end = mode_().objectName() == "Step" && frame && !page()->show_me.empty() &&
-                           page()->show_me.front().kind != Move::Kind::mode &&
-                           page()->show_me.front().kind != Move::Kind::set &&
-                           std::ranges::none_of(frame->threads, &scenario::ThreadView::can_step);
+  if (next_->isEnabled()) return;
+  const auto& moves = page()->show_me;
+  const bool is_stuck = mode_().id == ModeId::step && frame &&
+                        std::ranges::none_of(frame->threads, &core::ThreadView::can_step);
+  const bool takes_steps = moves.empty() || (moves.front().kind != Move::Kind::mode &&
+                                             moves.front().kind != Move::Kind::set);
+  const bool is_dead_end = is_stuck && takes_steps;
+  if (is_dead_end && page()->fit != Fit::current && (was_shown_ || moves.empty()))
+    return let_pass("If no order of steps does what it asks, that is why.");
   if (std::exchange(at_dead_end_, is_dead_end) != is_dead_end)
     say(is_dead_end ? "That did not do it. Go Back, or Reset, and try another way." : "Your turn.");
 }
@@ -112,7 +120,7 @@ void Guide::succeed() {
   if (const auto par = page()->par; par && !was_shown_) {
     steps_taken_ = mode_().scenario_to_save().schedule.size();
     reply += QString(" You took %1, and par is %2.")
-                 .arg(qt(scenario::counted(steps_taken_, "step")))
+                 .arg(qt(core::counted(steps_taken_, "step")))
                  .arg(*par);
   }
   say(reply, "holds");
@@ -121,6 +129,11 @@ void Guide::succeed() {
   next_->setEnabled(true);
   // So that Enter goes on. Not from a field, where the student may be typing.
   if (qobject_cast<QLineEdit*>(window()->focusWidget()) == nullptr) next_->setFocus();
+}
+
+void Guide::let_pass(const QString& reason) {
+  say("This page was written for an earlier Ringside. " + reason + " You may go on.");
+  next_->setEnabled(true);
 }
 
 void Guide::give_hint() {
@@ -134,22 +147,26 @@ void Guide::show_me() {
   // Once only, as a second go would undo a trouble. Previous sets the page up again.
   show_me_->setEnabled(false);
   was_shown_ = true;
-  const scenario::Page shown = *page();
-  if (shown.scenario && shown.mode == "Step") {
+  const core::Page shown = *page();
+  if (shown.scenario && shown.mode == ModeId::step) {
     const QScopedValueRollback guard(turning_, true);
     document_.open(shown.solved.value_or(*shown.scenario));
-    Q_EMIT wants_mode("Step");
+    Q_EMIT wants_mode(ModeId::step);
   }
   for (const Move& move : shown.show_me) {
-    if (move.kind == Move::Kind::set) document_.set_text(move.text, qt(move.value));
-    if (move.kind == Move::Kind::mode) Q_EMIT wants_mode(qt(move.text));
+    if (move.kind == Move::Kind::set) document_.set_text(move.setting.key, qt(move.setting.value));
+    if (move.kind == Move::Kind::mode) Q_EMIT wants_mode(move.mode);
     mode_().obey(move);
   }
+  const Move::Kind last = shown.show_me.back().kind;
+  if (!done_ && shown.fit != Fit::current &&
+      (last == Move::Kind::step || last == Move::Kind::finish))
+    let_pass("Its steps no longer lead to what it waits for.");
 }
 
 void Guide::go_on() {
   if (!done_ && !page()->choices.empty()) return succeed();
-  if (!done_) return show_me_->isHidden() ? void() : show_me_->click();
+  if (!next_->isEnabled()) return show_me_->isHidden() ? void() : show_me_->click();
   if (page_ + 1 < lesson_.pages.size()) return turn_to(page_ + 1);
   const QString key = progress_key(lesson_.name);
   const std::size_t best = settings_.value(key).toULongLong();
@@ -157,7 +174,7 @@ void Guide::go_on() {
       key, static_cast<qulonglong>(best == 0 || steps_taken_ == 0 ? best + steps_taken_
                                                                   : std::min(best, steps_taken_)));
   end();
-  Q_EMIT wants_mode("Lessons");
+  Q_EMIT wants_mode(ModeId::lessons);
 }
 
 /// A page that opens no scenario carries on from the one before, so it cannot be gone back to.

@@ -3,7 +3,7 @@
 #include <QSettings>
 #include <functional>
 
-#include "scenario/lessons/watcher.hpp"
+#include "course/watcher.hpp"
 #include "ui/modes/mode.hpp"
 
 namespace ringside::ui {
@@ -15,7 +15,7 @@ class Guide final : public Card {
  public:
   Guide(Document& document, QSettings& settings, std::function<Mode&()> mode_on_view);
 
-  void begin(scenario::Lesson lesson);
+  void begin(core::Lesson lesson);
   void end();
   /// Call it whenever the mode on view shows something new.
   void observe();
@@ -24,12 +24,12 @@ class Guide final : public Card {
   void go_on();
   void go_back();
 
-  [[nodiscard]] const scenario::Page* page() const {
+  [[nodiscard]] const core::Page* page() const {
     return page_ < lesson_.pages.size() ? &lesson_.pages[page_] : nullptr;
   }
 
  Q_SIGNALS:
-  void wants_mode(const QString& name);
+  void wants_mode(ringside::core::ModeId mode);
   /// The page, or whether there is one, has changed.
   void turned();
   /// A lesson is being left.
@@ -41,6 +41,7 @@ class Guide final : public Card {
   void give_hint();
   void show_me();
   void succeed();
+  void let_pass(const QString& reason);
   void say(const QString& text, const char* verdict = "");
 
   Document& document_;
@@ -54,9 +55,9 @@ class Guide final : public Card {
   QPushButton* back_ = button("Previous", "Back to where this part began (Page Up)");
   QPushButton* next_ = button("Continue", "Page Down");
 
-  scenario::Lesson lesson_;
+  core::Lesson lesson_;
   std::size_t page_ = 0;
-  scenario::Watcher watcher_;
+  core::Watcher watcher_;
   std::size_t hints_given_ = 0;
   std::size_t steps_taken_ = 0;  // to break a challenge unaided
   bool was_shown_ = false;

@@ -2,8 +2,8 @@
 
 #include <QUrl>
 
-#include "scenario/catalog.hpp"
-#include "scenario/lessons/lesson.hpp"
+#include "course/lesson.hpp"
+#include "files/catalog.hpp"
 #include "ui/text.hpp"
 
 namespace ringside::ui {
@@ -43,17 +43,17 @@ QString progress_key(const std::string& lesson) {
 }
 
 LessonList::LessonList(Document& document, const QSettings& settings)
-    : Mode("Lessons", document), settings_(settings) {
+    : Mode(ModeId::lessons, document), settings_(settings) {
   QPushButton* own = button("Open your own…", "A lesson file");
   connect(own, &QPushButton::clicked, this, &LessonList::wants_file);
   add_control(own);
-  for (int number = 0; const std::string& name : scenario::built_in_lesson_names()) {
+  for (int number = 0; const std::string& name : core::built_in_lesson_names()) {
     add_entry(*lessons_, name,
               QString("%1.  %2").arg(++number).arg(
-                  qt(scenario::load_lesson(name).value_or(scenario::Lesson{}).title)));
+                  qt(core::load_lesson(name).value_or(core::Lesson{}).title)));
   }
-  for (const std::string& name : scenario::built_in_names()) {
-    const scenario::Scenario each = scenario::load_scenario(name);
+  for (const std::string& name : core::built_in_names()) {
+    const core::Scenario each = core::load_scenario(name);
     if (each.flaw != nullptr)
       add_entry(*challenges_, name, qt(each.structure->title) + ":  " + qt(each.title));
   }

@@ -1,6 +1,6 @@
 #include "ui/modes/explore_mode.hpp"
 
-#include "scenario/search/step_run.hpp"
+#include "model/wording.hpp"
 #include "ui/panels/flaw_panel.hpp"
 #include "ui/panels/script_editor.hpp"
 #include "ui/panels/settings_panel.hpp"
@@ -8,19 +8,12 @@
 
 namespace ringside::ui {
 
-using scenario::Exploration;
+using core::Exploration;
 
-namespace {
-
-constexpr std::size_t most_steps_listed = 2000;
-
-}  // namespace
-
-ExploreMode::ExploreMode(Document& document) : Mode("Explore", document) {
+ExploreMode::ExploreMode(Document& document) : Mode(ModeId::explore, document) {
   again_ = add_command("Search again", "Search from the start", QKeySequence("Ctrl+R"),
                        [this] { reload(Document::Change::edited); });
-  cancel_ =
-      add_command("Cancel", "Stop the search", Qt::Key_C, [this] { searcher_.request_stop(); });
+  cancel_ = add_command("Cancel", "Stop the search", Qt::Key_C, [this] { searcher_.cancel(); });
   open_ = add_command("Open in Step", "Step through the failure", Qt::Key_O, [this] {
     if (result_) Q_EMIT wants_steps(result_->schedule);
   });
@@ -60,19 +53,22 @@ QWidget* ExploreMode::build_verdict() {
   return card;
 }
 
-scenario::Scenario ExploreMode::scenario_to_save() const {
-  return failing_run_.value_or(document_.scenario());
+core::Scenario ExploreMode::scenario_to_save() const {
+  return result_ ? result_->failing_run.value_or(document_.scenario()) : document_.scenario();
+}
+
+core::ModeOutcome ExploreMode::outcome() const {
+  if (!result_ || result_->result == Exploration::Result::incomplete)
+    return core::ModeOutcome::none;
+  return result_->violation ? core::ModeOutcome::violated : core::ModeOutcome::holds;
 }
 
 /// A verdict beside other scripts than those that it is about would mislead.
 void ExploreMode::withdraw_verdict() {
-  // It stops within a few hundred steps, so this does not keep the window waiting.
-  searcher_ = {};
-  ++search_;
+  searcher_.abandon();
   ticker_.stop();
   banner().dismiss();
   result_.reset();
-  failing_run_.reset();
   frame_ = nullptr;
   view_->set_structure(*document_.scenario().structure);
   verdict_->setText("No verdict");
@@ -89,44 +85,39 @@ void ExploreMode::withdraw_verdict() {
 void ExploreMode::reload(Document::Change /*change*/) {
   withdraw_verdict();
   if (document_.draft()) return;
-  executions_ = 0;
-  const auto play = std::make_shared<const scenario::Play>(document_.scenario());
+  executions_ = std::make_shared<std::atomic<std::uint64_t>>();
   verdict_->setText("Searching");
-  bounds_->setText("Bounds: " + qt(bounds_of(*play)));
+  bounds_->setText("Bounds: " + qt(bounds_of(core::Play(document_.scenario()))));
   busy_->show();
   cancel_->setEnabled(true);
   clock_.start();
   ticker_.start();
   show_progress();
-  const bool began =
-      run_in_background(searcher_, [this, play, search = ++search_](const std::stop_token& stop) {
-        Exploration found;
-        try {
-          found = explore(*play, {.stop = stop}, &executions_);
-        } catch (const std::bad_alloc&) {  // NOLINT(bugprone-empty-catch)
-          found.executions = executions_;  // and it is incomplete
-        }
-        QMetaObject::invokeMethod(
-            this,
-            [this, search, found] {
-              if (search == search_ && is_current()) show_result(found);
-            },
-            Qt::QueuedConnection);
+  searcher_.start(
+      [scenario = document_.scenario(), viewport = view_->surface->viewport(),
+       executions = executions_](const Job::Progress& job) {
+        return core::Findings(scenario, viewport, job.stop, *executions);
+      },
+      [this](const Job::Result<core::Findings>& found) {
+        if (!is_current()) return;
+        if (found) return show_result(*found);
+        withdraw_verdict();
+        detail_->setText(as_sentence(found.error()));
+        banner().remark(Banner::Kind::bad, as_sentence(found.error()));
       });
-  if (!began) show_result({});
 }
 
 void ExploreMode::show_progress() {
   if (!is_current()) {
-    searcher_.request_stop();
+    searcher_.cancel();
     return ticker_.stop();
   }
   detail_->setText(QString("%1 executions in %2 s, and no violation so far.")
-                       .arg(grouped(executions_))
+                       .arg(grouped(*executions_))
                        .arg(static_cast<double>(clock_.elapsed()) / 1000, 0, 'f', 1));
 }
 
-void ExploreMode::show_result(const Exploration& found) {
+void ExploreMode::show_result(const core::Findings& found) {
   ticker_.stop();
   result_ = found;
   busy_->hide();
@@ -140,7 +131,7 @@ void ExploreMode::show_result(const Exploration& found) {
   if (found.violation) {
     detail_->setText(QString("%1\nFound after %2, and shrunk to %3.")
                          .arg(as_sentence(found.violation->message), effort,
-                              qt(scenario::counted(found.schedule.size(), "step"))));
+                              qt(core::counted(found.schedule.size(), "step"))));
   } else if (found.result == Exploration::Result::holds) {
     detail_->setText(
         QString("%1 covered every interleaving. None broke a promise, deadlocked, leaked or raced.")
@@ -148,9 +139,9 @@ void ExploreMode::show_result(const Exploration& found) {
   } else {
     detail_->setText(
         QString("No violation in %1, but the search was cut short, so this proves nothing. %2")
-            .arg(effort, found.met_step_limit ? qt(scenario::step_limit_sentence()) : ""));
+            .arg(effort, found.met_step_limit ? qt(core::step_limit_sentence()) : ""));
   }
-  const scenario::Flaw* flaw = document_.scenario().flaw;
+  const core::Flaw* flaw = document_.scenario().flaw;
   if (flaw != nullptr && found.result == Exploration::Result::holds) {
     banner().say(
         Banner::Kind::plain,
@@ -161,23 +152,15 @@ void ExploreMode::show_result(const Exploration& found) {
   Q_EMIT progressed();
 }
 
-/// The failure, or else the state that every execution began in.
-void ExploreMode::show_run(const Exploration& found) {
-  scenario::Scenario unscheduled = document_.scenario();
-  unscheduled.schedule.clear();
-  scenario::StepRun run(unscheduled);
-  run.follow(found.schedule);
-  if (found.violation) failing_run_ = run.saved();
-  frame_ = std::make_shared<scenario::Frame>(run.frame(view_->surface->viewport()));
+void ExploreMode::show_run(const core::Findings& found) {
+  frame_ = std::make_shared<core::Frame>(found.frame);
   view_->show_frame(frame_);
   view_->set_heading(found.violation ? "Where it went wrong" : "At the start");
-  const std::size_t count = run.steps().size();
-  for (std::size_t i = count - std::min(count, most_steps_listed); i < count; ++i) {
-    const scenario::StepRecord& record = run.steps()[i];
-    auto* item = new QListWidgetItem(
-        QString("%1.  %2").arg(i + 1).arg(qt(run.describe(record).sentence)), steps_);
-    item->setData(Qt::DecorationRole,
-                  Theme::current().thread(run.play().cast[record.step.thread].colour));
+  std::size_t number = found.schedule.size() - found.last_steps.size();
+  for (const core::StepView& step : found.last_steps) {
+    auto* item =
+        new QListWidgetItem(QString("%1.  %2").arg(++number).arg(qt(step.sentence)), steps_);
+    item->setData(Qt::DecorationRole, Theme::current().thread(frame_->thread(step.thread)->colour));
     item->setToolTip(plain_tooltip(item->text()));
   }
   steps_->scrollToBottom();

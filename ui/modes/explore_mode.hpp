@@ -5,9 +5,8 @@
 #include <QProgressBar>
 #include <QTimer>
 #include <atomic>
-#include <thread>
 
-#include "scenario/search/explore.hpp"
+#include "modes/step/play_out.hpp"
 #include "ui/modes/mode.hpp"
 
 namespace ringside::ui {
@@ -19,11 +18,9 @@ class ExploreMode final : public Mode {
  public:
   explicit ExploreMode(Document& document);
 
-  [[nodiscard]] scenario::Scenario scenario_to_save() const override;
+  [[nodiscard]] core::Scenario scenario_to_save() const override;
   [[nodiscard]] FramePointer frame() const override { return frame_; }
-  [[nodiscard]] std::string_view outcome() const override {
-    return result_ ? name_of(result_->result) : "";
-  }
+  [[nodiscard]] core::ModeOutcome outcome() const override;
 
  Q_SIGNALS:
   void wants_steps(const ringside::engine::Schedule& schedule);
@@ -34,8 +31,8 @@ class ExploreMode final : public Mode {
   QWidget* build_verdict();
   void withdraw_verdict();
   void show_progress();
-  void show_result(const scenario::Exploration& found);
-  void show_run(const scenario::Exploration& found);
+  void show_result(const core::Findings& found);
+  void show_run(const core::Findings& found);
 
   QLabel* verdict_ = plain_label();
   QLabel* detail_ = wrapping_label();
@@ -49,12 +46,10 @@ class ExploreMode final : public Mode {
   QTimer ticker_;
   QElapsedTimer clock_;
 
-  std::uint64_t search_ = 0;
-  std::optional<scenario::Exploration> result_;
-  std::optional<scenario::Scenario> failing_run_;
+  std::optional<core::Findings> result_;
   FramePointer frame_;
-  std::atomic<std::uint64_t> executions_{0};
-  std::jthread searcher_;
+  std::shared_ptr<std::atomic<std::uint64_t>> executions_;
+  Job searcher_{post_to(this)};
 };
 
 }  // namespace ringside::ui

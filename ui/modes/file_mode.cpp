@@ -1,25 +1,13 @@
 #include "ui/modes/file_mode.hpp"
 
-#include <ringside/sync/parking.hpp>
-
-#include "scenario/bad_input.hpp"
+#include "model/bad_input.hpp"
+#include "structures/registry.hpp"
 #include "ui/files/poster.hpp"
 #include "ui/text.hpp"
 
 namespace ringside::ui {
 
-using haproxy::RingFile;
-using haproxy::Snapshot;
-
-namespace {
-
-constexpr std::chrono::milliseconds reading_interval{50};
-// Below this a ring is read again even if its header is the same, to see its readers move.
-constexpr std::uint64_t quickly_read_bytes = 4 << 20;
-
-}  // namespace
-
-FileMode::FileMode(Document& document) : Mode("File", document) {
+FileMode::FileMode(Document& document) : Mode(ModeId::file, document) {
   follow_ = add_command("Follow", "Keep up with a running HAProxy", Qt::Key_Space,
                         [this] { start_reading(); });
   follow_->setCheckable(true);
@@ -51,62 +39,27 @@ void FileMode::open(const std::string& path) {
   snapshot_ = nullptr;
   frame_ = nullptr;
   messages_->show_snapshot(nullptr);
-  view_->set_structure(scenario::structure_named("ring"));
+  view_->set_structure(core::structure_named("ring"));
   summary_->setText("Reading…");
   banner().dismiss();
   start_reading();
 }
 
-void FileMode::stop_reading() {
-  ++job_;
-  reader_ = {};
-}
-
 void FileMode::start_reading() {
-  stop_reading();
+  reader_.abandon();
   if (path_.empty() || (snapshot_ && !follow_->isChecked())) return;
-  run_in_background(
-      reader_, [this, path = path_, last = snapshot_, follows = follow_->isChecked(),
-                job = job_](const std::stop_token& stop) { read(path, last, follows, job, stop); });
-}
-
-/// On the reading thread.
-void FileMode::read(const std::string& path, SnapshotPointer last, bool follows, std::uint64_t job,
-                    const std::stop_token& stop) {
-  std::unique_ptr<RingFile> file;
-  native::Parking bed;
-  do {
-    const Deadline began = deadline_after(std::chrono::seconds(0));
-    QString remark;
-    try {
-      // A mere check of the configuration leaves an empty file, while the old one is still written.
-      const bool restarted = file && file->was_replaced() && RingFile(path).header().used > 1;
-      if (!file || restarted) file = std::make_unique<RingFile>(path);
-      if (restarted)
-        remark =
-            "A new file has taken the place of the old one, as happens when HAProxy restarts. "
-            "What the old process still logs goes to the file whose name ends in .bak.";
-      if (restarted || !last || last->header().size <= quickly_read_bytes ||
-          last->header() != file->header()) {
-        last = std::make_shared<Snapshot>(*file, restarted ? nullptr : last.get());
-        if (last->missed_some())
-          remark =
-              "Messages were missed, as the writer went round the whole ring between two looks.";
-      }
-    } catch (const std::exception& error) {
-      remark = error.what();
-    }
-    QMetaObject::invokeMethod(
-        this,
-        [=, this] {
-          if (job == job_) show_snapshot(last, remark);
-        },
-        Qt::QueuedConnection);
-    // A large ring is read less often, so that following takes at most a fifth of a core.
-    bed.sleep(
-        {}, [] { return false; },
-        deadline_after(reading_interval + 4 * (std::chrono::steady_clock::now() - began)), stop);
-  } while (follows && !stop.stop_requested());
+  reader_.start(
+      [this, path = path_, last = snapshot_,
+       follows = follow_->isChecked()](const Job::Progress& job) {
+        haproxy::watch(path, last, job.stop, [&](const auto& snapshot, const std::string& remark) {
+          job.report([=, this] { show_snapshot(snapshot, qt(remark)); });
+          return follows;
+        });
+        return true;
+      },
+      [this](const Job::Result<bool>& end) {
+        if (!end) banner().remark(Banner::Kind::bad, as_sentence(end.error()));
+      });
 }
 
 void FileMode::show_snapshot(const SnapshotPointer& snapshot, const QString& remark) {
@@ -114,7 +67,7 @@ void FileMode::show_snapshot(const SnapshotPointer& snapshot, const QString& rem
   if (std::exchange(snapshot_, snapshot) == snapshot) return;
   summary_->setText(qt(snapshot->summary()));
   set_style_property(*summary_, "verdict", snapshot->damage().empty() ? "" : "violated");
-  view_->set_heading(qt(snapshot->as_scenario().title));
+  view_->set_heading(qt(stand_in_for(*snapshot).title));
   messages_->show_snapshot(snapshot);
   redraw();
 }
@@ -138,15 +91,15 @@ void FileMode::find_next() {
 
 void FileMode::redraw() {
   if (!snapshot_) return;
-  frame_ = std::make_shared<scenario::Frame>(
+  frame_ = std::make_shared<core::Frame>(
       snapshot_->frame(view_->surface->viewport(), messages_->selected()));
   view_->show_frame(frame_);
   Q_EMIT progressed();
 }
 
 void FileMode::export_to(const std::string& path) {
-  if (!snapshot_) throw scenario::BadInput(path, "there is no picture to export yet");
-  Poster{snapshot_->as_scenario(), {1920, 1080}, Theme::current()}.save(path, *frame_);
+  if (!snapshot_) throw core::BadInput(path, "there is no picture to export yet");
+  Poster{stand_in_for(*snapshot_), {1920, 1080}, Theme::current()}.save(path, *frame_);
 }
 
 }  // namespace ringside::ui

@@ -1,8 +1,8 @@
 #pragma once
 
 #include <QLineEdit>
-#include <thread>
 
+#include "haproxy/watch.hpp"
 #include "ui/modes/mode.hpp"
 #include "ui/panels/message_list.hpp"
 
@@ -20,16 +20,13 @@ class FileMode final : public Mode {
   void export_to(const std::string& path) override;
 
  private:
-  using SnapshotPointer = std::shared_ptr<const haproxy::Snapshot>;
+  using SnapshotPointer = haproxy::SnapshotPointer;
 
   void reload(Document::Change /*change*/) override {}
   void resume() override { start_reading(); }
-  void suspend() override { stop_reading(); }
+  void suspend() override { reader_.abandon(); }
 
   void start_reading();
-  void stop_reading();
-  void read(const std::string& path, SnapshotPointer last, bool follows, std::uint64_t job,
-            const std::stop_token& stop);
   void show_snapshot(const SnapshotPointer& snapshot, const QString& remark);
   void show_selected();
   void find_next();
@@ -46,8 +43,7 @@ class FileMode final : public Mode {
   SnapshotPointer snapshot_;
   FramePointer frame_;
   std::optional<std::uint64_t> turned_to_;
-  std::uint64_t job_ = 0;
-  std::jthread reader_;
+  Job reader_{post_to(this)};
 };
 
 }  // namespace ringside::ui

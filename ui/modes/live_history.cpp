@@ -18,9 +18,9 @@ constexpr double shortest_span = 0.06;
 
 }  // namespace
 
-bool LiveHistory::add(const scenario::Frame& frame, const std::vector<scenario::Identity>& lanes) {
+bool LiveHistory::add(const core::Frame& frame, const std::vector<core::Identity>& lanes) {
   std::erase_if(lanes_, [&](const auto& lane) { return frame.thread(lane.first) == nullptr; });
-  for (const scenario::Identity& lane : lanes) extend_lane(*frame.thread(lane.id), frame.seconds);
+  for (const core::Identity& lane : lanes) extend_lane(*frame.thread(lane.id), frame.seconds);
   seconds_ = frame.seconds;
   const double due = samples_.empty() ? 0 : samples_.back().seconds + seconds_per_sample;
   if (frame.seconds < due) return false;
@@ -30,7 +30,7 @@ bool LiveHistory::add(const scenario::Frame& frame, const std::vector<scenario::
 }
 
 /// The state that a frame shows is taken to have lasted since the frame before.
-void LiveHistory::extend_lane(const scenario::ThreadView& thread, double now) {
+void LiveHistory::extend_lane(const core::ThreadView& thread, double now) {
   Lane& lane = lanes_[thread.id];
   const std::uint64_t finished =
       thread.operations - std::exchange(lane.operations, thread.operations);
@@ -61,16 +61,16 @@ void LiveHistory::extend_lane(const scenario::ThreadView& thread, double now) {
 }
 
 /// Too many to tell apart become their highest and their mean.
-std::vector<LiveHistory::Level> LiveHistory::levels_in(const scenario::Frame& frame) {
+std::vector<LiveHistory::Level> LiveHistory::levels_in(const core::Frame& frame) {
   std::vector<Level> levels;
   if (frame.gauges.size() > most_levels) {
     double sum = 0;
-    for (const scenario::Gauge& gauge : frame.gauges) sum += gauge.value;
-    return {{"most", 4, std::ranges::max(frame.gauges, {}, &scenario::Gauge::value).value},
+    for (const core::Gauge& gauge : frame.gauges) sum += gauge.value;
+    return {{"most", 4, std::ranges::max(frame.gauges, {}, &core::Gauge::value).value},
             {"mean", 7, sum / static_cast<double>(frame.gauges.size())}};
   }
-  for (const scenario::Gauge& gauge : frame.gauges) {
-    if (const scenario::ThreadView* thread = frame.thread(gauge.thread)) {
+  for (const core::Gauge& gauge : frame.gauges) {
+    if (const core::ThreadView* thread = frame.thread(gauge.thread)) {
       levels.push_back({qt(thread->badge), thread->colour, gauge.value});
     } else if (!gauge.name.empty()) {
       levels.push_back({qt(gauge.name), 1 + 3 * static_cast<int>(levels.size()), gauge.value});
@@ -88,7 +88,7 @@ std::vector<Span> LiveHistory::spans(double from, double to) const {
   return on_view;
 }
 
-std::vector<Curve> LiveHistory::rates(const scenario::Structure& structure, const Theme& theme,
+std::vector<Curve> LiveHistory::rates(const core::Structure& structure, const Theme& theme,
                                       double smoothing) const {
   std::vector<Curve> curves;
   for (const std::string_view name : structure.rates) {
@@ -97,7 +97,7 @@ std::vector<Curve> LiveHistory::rates(const scenario::Structure& structure, cons
         qt(name), is_bad_news ? theme.bad : theme.thread(1 + static_cast<int>(curves.size())), {}};
     const auto count = [name](const Sample& sample) {
       return static_cast<double>(
-          std::ranges::find(sample.counters, name, &scenario::Counter::name)->value);
+          std::ranges::find(sample.counters, name, &core::Counter::name)->value);
     };
     for (auto sample = samples_.begin(), before = sample; sample != samples_.end(); ++sample) {
       while (before + 1 < sample && (before + 1)->seconds <= sample->seconds - smoothing) ++before;

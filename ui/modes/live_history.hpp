@@ -4,8 +4,8 @@
 #include <map>
 #include <vector>
 
-#include "scenario/frame.hpp"
-#include "scenario/structure.hpp"
+#include "model/frame.hpp"
+#include "model/structure.hpp"
 #include "ui/charts/chart.hpp"
 #include "ui/panels/timeline.hpp"
 #include "ui/theme/theme.hpp"
@@ -18,11 +18,11 @@ class LiveHistory {
   static constexpr double charted_seconds = 30;
 
   /// Returns whether the charts have a new point.
-  bool add(const scenario::Frame& frame, const std::vector<scenario::Identity>& lanes);
+  bool add(const core::Frame& frame, const std::vector<core::Identity>& lanes);
 
   [[nodiscard]] std::vector<Span> spans(double from, double to) const;
   /// Each is averaged over the last `smoothing` seconds.
-  [[nodiscard]] std::vector<Curve> rates(const scenario::Structure& structure, const Theme& theme,
+  [[nodiscard]] std::vector<Curve> rates(const core::Structure& structure, const Theme& theme,
                                          double smoothing) const;
   [[nodiscard]] std::vector<Curve> gauges(const Theme& theme) const;
 
@@ -34,7 +34,7 @@ class LiveHistory {
   };
   struct Sample {
     double seconds;
-    std::vector<scenario::Counter> counters;
+    std::vector<core::Counter> counters;
     std::vector<Level> levels;
   };
   struct Lane {
@@ -42,10 +42,10 @@ class LiveHistory {
     std::uint64_t operations = 0;
   };
 
-  void extend_lane(const scenario::ThreadView& thread, double now);
-  [[nodiscard]] static std::vector<Level> levels_in(const scenario::Frame& frame);
+  void extend_lane(const core::ThreadView& thread, double now);
+  [[nodiscard]] static std::vector<Level> levels_in(const core::Frame& frame);
 
-  std::map<scenario::ThreadId, Lane> lanes_;
+  std::map<core::ThreadId, Lane> lanes_;
   std::deque<Sample> samples_;
   double seconds_ = 0;
 };

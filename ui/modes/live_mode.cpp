@@ -7,9 +7,9 @@
 
 namespace ringside::ui {
 
-using scenario::LiveRun;
-using scenario::ThreadId;
-using scenario::ThreadView;
+using core::LiveRun;
+using core::ThreadId;
+using core::ThreadView;
 
 namespace {
 
@@ -29,7 +29,7 @@ int speed_for(int steps_per_second) {
 }
 
 LiveMode::LiveMode(Document& document)
-    : Mode("Live", document),
+    : Mode(ModeId::live, document),
       troubles_(new TroubleBar(document)),
       timeline_(
           new Timeline([this](double from, double to) { return history_.spans(from, to); }, 60)),
@@ -101,7 +101,7 @@ QWidget* LiveMode::build_threads() {
   delay_->setObjectName("delay");
   delay_->setAccessibleName("Delay of the selected thread");
   delay_->setToolTip("The selected thread's own pace: its rest between operations");
-  delay_->setRange(0, scenario::limits::delay_ms);
+  delay_->setRange(0, core::limits::delay_ms);
   delay_->setSuffix(" ms");
   delay_->setSingleStep(100);
   delay_->setButtonSymbols(QSpinBox::NoButtons);
@@ -128,7 +128,7 @@ QWidget* LiveMode::build_threads() {
 }
 
 void LiveMode::reload(Document::Change change) {
-  const scenario::Scenario& scenario = document_.scenario();
+  const core::Scenario& scenario = document_.scenario();
   if (change == Document::Change::tuned && !(frame_ && frame_->violation)) {
     return session_.tell([scenario](LiveRun& run) { run.retune(scenario); });
   }
@@ -148,7 +148,7 @@ void LiveMode::reload(Document::Change change) {
   run_ = session_.start(scenario, pace());
 }
 
-scenario::Pace LiveMode::pace() const {
+core::Pace LiveMode::pace() const {
   return {step_time_at(speed_->value()), paused_ || !is_active()};
 }
 
@@ -168,8 +168,8 @@ void LiveMode::set_paused(bool paused) {
   send_pace();
 }
 
-void LiveMode::obey(const scenario::Move& move) {
-  if (move.kind == scenario::Move::Kind::trouble) troubles_->press(move.text);
+void LiveMode::obey(const core::Move& move) {
+  if (move.kind == core::Move::Kind::trouble) troubles_->press(move.trouble);
 }
 
 void LiveMode::step() {
@@ -186,7 +186,7 @@ void LiveMode::toggle_frozen(const ThreadView& thread) {
 
 void LiveMode::show_selected() {
   const ThreadView* thread = threads_->selected();
-  const scenario::Role* role =
+  const core::Role* role =
       thread != nullptr ? document_.scenario().structure->role(thread->role) : nullptr;
   const QSignalBlocker quietly(delay_);
   delay_->setEnabled(thread != nullptr);
@@ -196,17 +196,16 @@ void LiveMode::show_selected() {
 
 void LiveMode::remove_selected() {
   const ThreadView thread = *threads_->selected();
-  const scenario::Structure& structure = *document_.scenario().structure;
-  const scenario::Parameter& count =
-      *structure.parameter(structure.role(thread.role)->count_parameter);
+  const core::Structure& structure = *document_.scenario().structure;
+  const core::Parameter& count = *structure.parameter(structure.role(thread.role)->count_parameter);
   threads_->clearSelection();
   session_.tell([id = thread.id](LiveRun& run) { run.dismiss(id); });
   document_.set_value(count, document_.scenario().value(count.name) - 1);
 }
 
-void LiveMode::on_event(const scenario::LiveNews& news) {
+void LiveMode::on_event(const core::LiveNews& news) {
   if (!is_current()) return;
-  if (const auto* failure = std::get_if<scenario::RunFailure>(&news)) {
+  if (const auto* failure = std::get_if<core::RunFailure>(&news)) {
     if (failure->run == run_) banner().say(Banner::Kind::bad, as_sentence(failure->cause));
   } else if (std::get<FramePointer>(news)->run == run_) {
     frame_ = std::get<FramePointer>(news);
@@ -215,17 +214,17 @@ void LiveMode::on_event(const scenario::LiveNews& news) {
 }
 
 /// The first few threads, and any that is frozen or selected.
-std::vector<scenario::Identity> LiveMode::lanes() const {
+std::vector<core::Identity> LiveMode::lanes() const {
   std::vector<const ThreadView*> threads;
   for (const ThreadView& thread : frame_->threads) threads.push_back(&thread);
   const ThreadView* selected = threads_->selected();
   std::ranges::stable_partition(threads, [selected](const ThreadView* thread) {
     return thread->frozen || (selected != nullptr && selected->id == thread->id);
   });
-  std::vector<scenario::Identity> lanes;
+  std::vector<core::Identity> lanes;
   for (std::size_t i = 0; i < std::min(threads.size(), timeline_->room()); ++i)
     lanes.push_back(*threads[i]);
-  std::ranges::sort(lanes, {}, &scenario::Identity::id);
+  std::ranges::sort(lanes, {}, &core::Identity::id);
   return lanes;
 }
 
@@ -241,7 +240,7 @@ void LiveMode::show_frame() {
           ? "At full speed the steps go by unseen. Slow down, or pause and step, to follow them."
           : qt(document_.scenario().description));
   caption_card_->set_corner(caption_->source());
-  const std::vector<scenario::Identity> shown = lanes();
+  const std::vector<core::Identity> shown = lanes();
   // One chart a frame, as two would make that frame late.
   if (history_.add(*frame_, shown)) stale_charts_ = 2;
   if (stale_charts_ > 0) show_chart(--stale_charts_ == 0 ? *gauges_ : *rates_);
@@ -255,7 +254,7 @@ void LiveMode::show_chart(Chart& chart) {
   const Chart::Axes axes{right - LiveHistory::charted_seconds, right};
   // In slow motion an operation takes seconds, so a rate needs a longer look.
   const double smoothing = std::clamp(50 / steps_per_second(speed_->value()), 0.5, 15.0);
-  const scenario::Structure& structure = *document_.scenario().structure;
+  const core::Structure& structure = *document_.scenario().structure;
   chart.show_curves(&chart == rates_ ? history_.rates(structure, Theme::current(), smoothing)
                                      : history_.gauges(Theme::current()),
                     axes);
@@ -263,8 +262,8 @@ void LiveMode::show_chart(Chart& chart) {
 
 void LiveMode::show_verdict() {
   const Banner::Offer reset{"Reset", [this] { reload(Document::Change::edited); }};
-  const Banner::Offer explore{"Explore", [this] { Q_EMIT wants_mode("Explore"); }};
-  const scenario::Flaw* flaw = document_.scenario().flaw;
+  const Banner::Offer explore{"Explore", [this] { Q_EMIT wants_mode(ModeId::explore); }};
+  const core::Flaw* flaw = document_.scenario().flaw;
   if (const auto& violation = frame_->violation) {
     const ThreadView* thread = frame_->thread(violation->thread);
     const QString place =

@@ -3,7 +3,7 @@
 #include <QSlider>
 #include <QSpinBox>
 
-#include "scenario/live/live_session.hpp"
+#include "modes/live/live_session.hpp"
 #include "ui/charts/chart.hpp"
 #include "ui/modes/live_history.hpp"
 #include "ui/modes/mode.hpp"
@@ -21,7 +21,7 @@ inline constexpr int usual_speed = 8;
 [[nodiscard]] int speed_for(int steps_per_second);
 
 /// The scenario on real threads.
-class LiveMode final : public Mode, private Listener<scenario::LiveNews> {
+class LiveMode final : public Mode, private Listener<core::LiveNews> {
   Q_OBJECT
 
  public:
@@ -31,28 +31,28 @@ class LiveMode final : public Mode, private Listener<scenario::LiveNews> {
   [[nodiscard]] QSlider& speed() const { return *speed_; }
 
   void turn(bool forward) override { forward ? step() : set_paused(!paused_); }
-  void obey(const scenario::Move& move) override;
+  void obey(const core::Move& move) override;
 
  private:
   [[nodiscard]] bool has_subtitle() const override { return true; }
   void reload(Document::Change change) override;
   void resume() override { send_pace(); }
   void suspend() override { send_pace(); }
-  void on_event(const scenario::LiveNews& news) override;
+  void on_event(const core::LiveNews& news) override;
 
   void build_controls();
   QWidget* build_threads();
   void set_paused(bool paused);
-  [[nodiscard]] scenario::Pace pace() const;
+  [[nodiscard]] core::Pace pace() const;
   void send_pace();
   void step();
-  void toggle_frozen(const scenario::ThreadView& thread);
+  void toggle_frozen(const core::ThreadView& thread);
   void remove_selected();
   void show_selected();
   void show_frame();
   void show_chart(Chart& chart);
   void show_verdict();
-  [[nodiscard]] std::vector<scenario::Identity> lanes() const;
+  [[nodiscard]] std::vector<core::Identity> lanes() const;
 
   ViewCard* view_ = new ViewCard;
   ThreadList* threads_ = new ThreadList(ThreadList::Button::freeze);
@@ -77,7 +77,7 @@ class LiveMode final : public Mode, private Listener<scenario::LiveNews> {
   std::uint64_t run_ = 0;
   FramePointer frame_;
   LiveHistory history_;
-  scenario::LiveSession session_;
+  core::LiveSession session_;
 };
 
 }  // namespace ringside::ui

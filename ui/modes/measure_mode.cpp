@@ -1,17 +1,15 @@
 #include "ui/modes/measure_mode.hpp"
 
 #include <QBuffer>
-#include <QTimer>
-#include <future>
 
-#include "scenario/bad_input.hpp"
+#include "model/bad_input.hpp"
 #include "ui/files/save.hpp"
 #include "ui/panels/settings_panel.hpp"
 #include "ui/text.hpp"
 
 namespace ringside::ui {
 
-using scenario::Sweep;
+using core::Sweep;
 
 namespace {
 
@@ -21,14 +19,13 @@ constexpr std::array figure_titles{"Throughput", "Latency, median (ns)",
 }  // namespace
 
 MeasureMode::MeasureMode(Document& document)
-    : Mode("Measure", document), form_(new SweepForm(document)) {
+    : Mode(ModeId::measure, document), form_(new SweepForm(document)) {
   start_ = add_command("Start", "Run the sweep", QKeySequence("Ctrl+R"), [this] { start(); });
   start_->setObjectName("primary");
-  cancel_ =
-      add_command("Cancel", "Stop the sweep", Qt::Key_C, [this] { measurer_.request_stop(); });
+  cancel_ = add_command("Cancel", "Stop the sweep", Qt::Key_C, [this] { measurer_.cancel(); });
   clear_ = add_command("Clear", "Forget the results", QKeySequence("Ctrl+L"), [this] {
     sweeps_.clear();
-    set_running(false);
+    refresh();
   });
   QPushButton* save = button("Export…", "Save the results as CSV, JSON or PNG (Ctrl+E)");
   connect(save, &QPushButton::clicked, this, &Mode::wants_export);
@@ -58,16 +55,15 @@ MeasureMode::MeasureMode(Document& document)
   left->setMinimumWidth(266);
   set_content(split(Qt::Horizontal, {{optional(left), 20}, {results_, 80}}));
   connect(form_, &SweepForm::wants_start, start_, &QPushButton::click);
-  set_running(false);
+  refresh();
 }
 
 void MeasureMode::reload(Document::Change /*change*/) {
   banner().dismiss();
   if (sweeps_.empty() || &sweeps_.back().structure() == document_.scenario().structure) return;
-  measurer_.request_stop();
-  ++job_;
+  measurer_.abandon();
   sweeps_.clear();
-  set_running(false);
+  refresh();
 }
 
 void MeasureMode::changeEvent(QEvent* event) {
@@ -77,47 +73,29 @@ void MeasureMode::changeEvent(QEvent* event) {
 void MeasureMode::start() {
   try {
     sweeps_.push_back(form_->sweep());
-  } catch (const scenario::BadInput& error) {
+  } catch (const core::BadInput& error) {
     return banner().say(Banner::Kind::bad, as_sentence(error.cause()));
   }
   banner().dismiss();
-  set_running(run_in_background(
-      measurer_, [this, sweep = sweeps_.back(), job = ++job_](const std::stop_token& stop) {
-        measure(sweep, stop, job);
-      }));
-}
-
-/// On the measuring thread, which has a sweep of its own and sends back copies.
-void MeasureMode::measure(Sweep sweep, const std::stop_token& stop, std::uint64_t job) {
-  for (bool going = true; going;) {
-    QString failure;
-    try {
+  // The job has a sweep of its own, and sends back copies.
+  const auto measure = [this, sweep = sweeps_.back()](const Job::Progress& job) mutable {
+    while (!sweep.is_done() && !job.stop.stop_requested()) {
       sweep.advance();
-    } catch (const std::exception& error) {
-      failure = error.what();
+      if (!sweep.is_done())
+        job.report_and_wait([this, sweep] { sweeps_.back() = sweep, refresh(); });
     }
-    going = failure.isEmpty() && !sweep.is_done() && !stop.stop_requested();
-    // It waits until the charts are drawn, so that drawing them is not timed with the next trial.
-    const auto drawn = std::make_shared<std::promise<void>>();
-    const std::future<void> wait = drawn->get_future();
-    QMetaObject::invokeMethod(
-        this,
-        [=, this] {
-          if (job == job_) {
-            sweeps_.back() = sweep;
-            if (!failure.isEmpty())
-              banner().say(Banner::Kind::bad, "The sweep has stopped: " + failure);
-            set_running(going);
-            QTimer::singleShot(0, this, [drawn] { drawn->set_value(); });
-          }
-        },
-        Qt::QueuedConnection);
-    wait.wait_for(std::chrono::milliseconds(100));
-  }
+    return sweep;
+  };
+  measurer_.start(measure, [this](const Job::Result<Sweep>& swept) {
+    if (swept) sweeps_.back() = *swept;
+    if (!swept) banner().say(Banner::Kind::bad, "The sweep has stopped: " + qt(swept.error()));
+    refresh();
+  });
+  refresh();
 }
 
-void MeasureMode::set_running(bool running) {
-  running_ = running;
+void MeasureMode::refresh() {
+  const bool running = measurer_.is_running();
   start_->setEnabled(!running);
   cancel_->setEnabled(running);
   clear_->setEnabled(!running && !sweeps_.empty());
@@ -138,18 +116,19 @@ void MeasureMode::show_results() {
         "checked.");
   }
   const Sweep& sweep = sweeps_.back();
-  const scenario::Structure& structure = sweep.structure();
+  const core::Structure& structure = sweep.structure();
   cards_[0]->set_corner(
       QString("%1 a second, by %2 · bars span the repeats · click a point to open it in Live")
           .arg(qt(structure.measuring.unit),
                qt(structure.parameter(sweep.axes().back().parameter)->label).toLower()));
   progress_->setRange(0, static_cast<int>(sweep.trials()));
   progress_->setValue(static_cast<int>(sweep.trials_done()));
-  conclusion_->setText(running_ ? QString("Trial %1 of %2, about %3 s left.")
-                                      .arg(sweep.trials_done() + 1)
-                                      .arg(sweep.trials())
-                                      .arg(sweep.seconds_left(), 0, 'f', 0)
-                                : (sweep.is_done() ? "" : "Cut short. ") + qt(sweep.conclusion()));
+  conclusion_->setText(measurer_.is_running()
+                           ? QString("Trial %1 of %2, about %3 s left.")
+                                 .arg(sweep.trials_done() + 1)
+                                 .arg(sweep.trials())
+                                 .arg(sweep.seconds_left(), 0, 'f', 0)
+                           : (sweep.is_done() ? "" : "Cut short. ") + qt(sweep.conclusion()));
 }
 
 void MeasureMode::open_point(Figure figure, int curve, int point) {
@@ -159,7 +138,7 @@ void MeasureMode::open_point(Figure figure, int curve, int point) {
 }
 
 void MeasureMode::export_to(const std::string& path) {
-  if (sweeps_.empty()) throw scenario::BadInput(path, "there are no results to export yet");
+  if (sweeps_.empty()) throw core::BadInput(path, "there are no results to export yet");
   const QString suffix = format_of(path, {"csv", "json", "png"});
   if (suffix == "csv") return save_file(path, to_csv(sweeps_));
   if (suffix == "json") return save_file(path, to_json(sweeps_));

@@ -2,7 +2,6 @@
 
 #include <QProgressBar>
 #include <array>
-#include <thread>
 
 #include "ui/modes/mode.hpp"
 #include "ui/modes/sweep_curves.hpp"
@@ -21,22 +20,22 @@ class MeasureMode final : public Mode {
   void export_to(const std::string& path) override;
   [[nodiscard]] QString export_filter() const override { return "Results (*.csv *.json *.png)"; }
 
-  [[nodiscard]] std::string_view outcome() const override {
-    return !sweeps_.empty() && sweeps_.back().is_done() ? "measured" : "";
+  [[nodiscard]] core::ModeOutcome outcome() const override {
+    return !sweeps_.empty() && sweeps_.back().is_done() ? core::ModeOutcome::measured
+                                                        : core::ModeOutcome::none;
   }
-  void obey(const scenario::Move& move) override {
-    if (move.kind == scenario::Move::Kind::measure) start_->click();
+  void obey(const core::Move& move) override {
+    if (move.kind == core::Move::Kind::measure) start_->click();
   }
 
  private:
   void reload(Document::Change change) override;
   /// Any other mode would take processor time from the trials, and they from it.
-  void suspend() override { measurer_.request_stop(); }
+  void suspend() override { measurer_.cancel(); }
   void changeEvent(QEvent* event) override;
 
   void start();
-  void measure(scenario::Sweep sweep, const std::stop_token& stop, std::uint64_t job);
-  void set_running(bool running);
+  void refresh();
   void show_results();
   void open_point(Figure figure, int curve, int point);
 
@@ -50,10 +49,8 @@ class MeasureMode final : public Mode {
   QPushButton* cancel_ = nullptr;
   QPushButton* clear_ = nullptr;
 
-  bool running_ = false;
-  std::uint64_t job_ = 0;
-  std::vector<scenario::Sweep> sweeps_;
-  std::jthread measurer_;
+  std::vector<core::Sweep> sweeps_;
+  Job measurer_{post_to(this)};
 };
 
 }  // namespace ringside::ui

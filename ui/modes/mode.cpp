@@ -1,18 +1,18 @@
 #include "ui/modes/mode.hpp"
 
-#include "engine/live/start_thread.hpp"
-#include "scenario/bad_input.hpp"
+#include "model/bad_input.hpp"
 #include "ui/files/poster.hpp"
 #include "ui/text.hpp"
 
 namespace ringside::ui {
 
-Mode::Mode(const QString& name, Document& document)
-    : document_(document),
+Mode::Mode(ModeId which, Document& document)
+    : id(which),
+      document_(document),
       controls_(new QWidget(this)),
       banner_(new Banner),
       subtitle_(wrapping_label({}, "subtitle")) {
-  setObjectName(name);
+  setObjectName(qt(name_of(id)));
   controls_->setLayout(tight<QHBoxLayout>());
   tight<QVBoxLayout>(this, 8)->addWidget(banner_);
   layout()->addWidget(subtitle_);
@@ -39,19 +39,8 @@ void Mode::set_active(bool active) {
 
 void Mode::export_to(const std::string& path) {
   constexpr QSize size(1920, 1080);
-  if (!frame()) throw scenario::BadInput(path, "there is no picture to export yet");
+  if (!frame()) throw core::BadInput(path, "there is no picture to export yet");
   Poster{document_.scenario(), size, Theme::current()}.save(path, *frame());
-}
-
-bool Mode::run_in_background(std::jthread& thread,
-                             std::function<void(const std::stop_token&)> job) {
-  try {
-    thread = engine::start_thread(std::move(job));
-    return true;
-  } catch (const engine::NoThread& error) {
-    banner_->remark(Banner::Kind::bad, as_sentence(error.what()));
-    return false;
-  }
 }
 
 void Mode::set_content(QWidget* content) {

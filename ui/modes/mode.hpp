@@ -4,14 +4,17 @@
 #include <QWidget>
 #include <functional>
 #include <optional>
-#include <thread>
 
-#include "scenario/lessons/lesson.hpp"
+#include "course/lesson.hpp"
 #include "ui/document.hpp"
+#include "ui/modes/post.hpp"
 #include "ui/panels/banner.hpp"
 #include "ui/views/view_card.hpp"
 
 namespace ringside::ui {
+
+using core::Job;
+using core::ModeId;
 
 /// One way of working with the document. Only the mode on view does any work.
 class Mode : public QWidget {
@@ -20,7 +23,9 @@ class Mode : public QWidget {
  public:
   enum class Room : std::uint8_t { everything, for_a_lesson, for_an_audience };
 
-  Mode(const QString& name, Document& document);
+  Mode(core::ModeId which, Document& document);
+
+  const core::ModeId id;
 
   /// Its part of the top bar.
   [[nodiscard]] QWidget* controls() const { return controls_; }
@@ -30,7 +35,7 @@ class Mode : public QWidget {
   /// False if the document has changed since the mode last reloaded.
   [[nodiscard]] bool is_current() const { return !missed_; }
   /// What "Save" saves.
-  [[nodiscard]] virtual scenario::Scenario scenario_to_save() const { return document_.scenario(); }
+  [[nodiscard]] virtual core::Scenario scenario_to_save() const { return document_.scenario(); }
   virtual void mark_saved() {}
   /// Null if there is nothing to show yet.
   [[nodiscard]] virtual FramePointer frame() const { return nullptr; }
@@ -39,10 +44,9 @@ class Mode : public QWidget {
   virtual void export_to(const std::string& path);
   [[nodiscard]] virtual QString export_filter() const { return "Pictures (*.png *.svg *.pdf)"; }
 
-  /// What a search or a sweep has come to, in a lesson's word for it.
-  [[nodiscard]] virtual std::string_view outcome() const { return {}; }
+  [[nodiscard]] virtual core::ModeOutcome outcome() const { return core::ModeOutcome::none; }
   /// Does what a lesson shows, if that is something that this mode does.
-  virtual void obey(const scenario::Move& /*move*/) {}
+  virtual void obey(const core::Move& /*move*/) {}
   /// A clicker's two buttons.
   virtual void turn(bool /*forward*/) {}
   /// Puts panels away to make room.
@@ -52,8 +56,8 @@ class Mode : public QWidget {
   /// It has something new on view.
   void progressed();
   void wants_export();
-  void wants_live(const ringside::scenario::Scenario& scenario);
-  void wants_mode(const QString& name);
+  void wants_live(const ringside::core::Scenario& scenario);
+  void wants_mode(ringside::core::ModeId mode);
 
  protected:
   /// Begins again from the document. It is called only while the mode is active.
@@ -62,9 +66,6 @@ class Mode : public QWidget {
   [[nodiscard]] virtual bool has_subtitle() const { return false; }
   virtual void resume() {}
   virtual void suspend() {}
-
-  /// Ends what `thread` was doing, and begins this. If it cannot, it says why and returns false.
-  bool run_in_background(std::jthread& thread, std::function<void(const std::stop_token&)> job);
 
   void set_content(QWidget* content);
   /// The panel is put away from this much room on.

@@ -1,11 +1,9 @@
 #include "ui/modes/step_mode.hpp"
 
 #include <QTabWidget>
-#include <ranges>
-#include <ringside/sync/parking.hpp>
 
-#include "scenario/bad_input.hpp"
-#include "scenario/search/explore.hpp"
+#include "model/wording.hpp"
+#include "modes/step/play_out.hpp"
 #include "ui/panels/flaw_panel.hpp"
 #include "ui/panels/script_editor.hpp"
 #include "ui/panels/settings_panel.hpp"
@@ -13,8 +11,8 @@
 
 namespace ringside::ui {
 
-using scenario::Choice;
-using scenario::StepRun;
+using core::Choice;
+using core::StepRun;
 
 namespace {
 
@@ -24,7 +22,7 @@ constexpr Choice threads_with_a_key = 9;
 }  // namespace
 
 StepMode::StepMode(Document& document)
-    : Mode("Step", document),
+    : Mode(ModeId::step, document),
       timeline_(new Timeline(
           [this](double from, double to) {
             return run_ ? columns_.spans(*run_, from, to) : std::vector<Span>();
@@ -124,9 +122,9 @@ void StepMode::reload(Document::Change change) {
   stop_playing();
   // After a change of settings, the same choices are tried again as far as they can be made.
   engine::Schedule choices;
-  const bool was_unsaved = run_ && count_steps() != steps_saved_;
+  const bool was_unsaved = run_ && run_->steps_in_all() != steps_saved_;
   if (run_ && change != Document::Change::opened) {
-    for (const scenario::StepRecord& record : run_->steps()) choices.push_back(record.thread);
+    for (const core::StepRecord& record : run_->steps()) choices.push_back(record.thread);
   }
   view_->show_frame(nullptr);
   if (change == Document::Change::opened) view_->set_structure(*document_.scenario().structure);
@@ -135,45 +133,33 @@ void StepMode::reload(Document::Change change) {
     run_->follow(choices);
     run_->go_to(0);
   }
-  steps_saved_ = was_unsaved && !choices.empty() ? 0 : count_steps();
+  steps_saved_ = was_unsaved && !choices.empty() ? 0 : run_->steps_in_all();
   refresh();
 }
 
-std::size_t StepMode::count_steps() const {
-  return std::ranges::fold_left(run_->branches() | std::views::transform(std::ranges::size),
-                                std::size_t{0}, std::plus());
-}
-
-std::optional<scenario::Scenario> StepMode::unsaved_run() const {
-  if (!run_ || has_missed_an_opening() || count_steps() == steps_saved_) return std::nullopt;
+std::optional<core::Scenario> StepMode::unsaved_run() const {
+  if (!run_ || has_missed_an_opening() || run_->steps_in_all() == steps_saved_) return std::nullopt;
   return run_->saved(run_->steps().size());
 }
 
 void StepMode::follow(const engine::Schedule& schedule) {
-  const bool was_saved = count_steps() == steps_saved_;
+  const bool was_saved = run_->steps_in_all() == steps_saved_;
   act([&](StepRun& run) { run.follow(schedule); });
   if (was_saved) mark_saved();  // Explore would find it again.
 }
 
-void StepMode::obey(const scenario::Move& move) {
-  using Kind = scenario::Move::Kind;
-  const auto& cast = run_->play().cast.members();
-  const auto thread = static_cast<Choice>(
-      std::ranges::find(cast, move.text, &scenario::Identity::name) - cast.begin());
-  const auto has_said = [&] {
-    return scenario::normalised(run_->describe(run_->steps()[run_->position() - 1]).sentence)
-               .find(move.value) != std::string::npos;
-  };
-  act([&](StepRun& run) {
-    if (move.kind == Kind::finish) run.finish_operation(thread);
-    while (move.kind == Kind::run && !run.is_over()) run.step_on();
-    for (bool going = move.kind == Kind::step; going && run.can_step(thread); going = !has_said())
-      run.step(thread);
-    if (move.kind != Kind::fail) return;
-    run.follow(explore(run.play(), {.deadline = deadline_after(std::chrono::seconds(2))}).schedule);
-    run.go_to(0);
-  });
-  if (move.kind == Kind::fail) play_on_->click();
+void StepMode::obey(const core::Move& move) {
+  act([&](StepRun& run) { move.make_in(run); });
+  if (move.kind != core::Move::Kind::fail) return;
+  searcher_.start(
+      [scenario = document_.scenario()](const Job::Progress& job) {
+        return find_failure(core::Play(scenario), job.stop);
+      },
+      [this](const Job::Result<engine::Schedule>& failure) {
+        if (!failure) return banner().remark(Banner::Kind::bad, as_sentence(failure.error()));
+        act([&](StepRun& run) { run.follow(*failure), run.go_to(0); });
+        play_on_->click();
+      });
 }
 
 void StepMode::act(const std::function<void(StepRun&)>& action) {
@@ -191,6 +177,7 @@ void StepMode::play(QPushButton* pressed) {
 }
 
 void StepMode::stop_playing() {
+  searcher_.abandon();
   player_.stop();
   play_on_->setChecked(false);
   play_at_random_->setChecked(false);
@@ -198,12 +185,12 @@ void StepMode::stop_playing() {
 
 Choice StepMode::selected_thread() const {
   const auto chosen = static_cast<Choice>(std::max(0, threads_->currentIndex().row()));
-  const auto able = std::ranges::find_if(frame_->threads, &scenario::ThreadView::can_step);
+  const auto able = std::ranges::find_if(frame_->threads, &core::ThreadView::can_step);
   return run_->can_step(chosen) ? chosen : static_cast<Choice>(able - frame_->threads.begin());
 }
 
 void StepMode::refresh() {
-  frame_ = std::make_shared<scenario::Frame>(run_->frame(view_->surface->viewport()));
+  frame_ = std::make_shared<core::Frame>(run_->frame(view_->surface->viewport()));
   view_->show_frame(frame_);
   threads_->show_threads(frame_->threads);
   const std::size_t position = run_->position();
@@ -211,7 +198,7 @@ void StepMode::refresh() {
     const Choice last = position > 0 ? run_->steps()[position - 1].thread : 0;
     threads_->setCurrentIndex(threads_->model()->index(static_cast<int>(last), 0));
   }
-  const scenario::Play& play = run_->play();
+  const core::Play& play = run_->play();
   caption_->show_frame(*frame_,
                        (play.was_bounded ? "Each role has a short script here, which you can edit."
                                          : qt(play.scenario.description)) +
@@ -235,13 +222,13 @@ void StepMode::refresh() {
 
 void StepMode::show_code() {
   if (!frame_) return;
-  std::vector<scenario::ThreadView> threads = frame_->threads;
-  const scenario::ThreadView* selected = threads_->selected();
+  std::vector<core::ThreadView> threads = frame_->threads;
+  const core::ThreadView* selected = threads_->selected();
   std::source_location focus = selected != nullptr ? selected->where : std::source_location();
   if (const auto& violation = frame_->violation;
       violation && violation->where.line() != 0 && focus.line() == 0) {
     focus = violation->where;
-    for (scenario::ThreadView& thread : threads) {
+    for (core::ThreadView& thread : threads) {
       if (thread.id == violation->thread) thread.where = focus;
     }
   }
@@ -254,23 +241,17 @@ void StepMode::show_branches() {
   const auto& branches = run_->branches();
   branches_->clear();
   for (std::size_t i = 0; i < branches.size(); ++i) {
-    std::size_t shared = 0;
-    for (std::size_t earlier = 0; earlier < i; ++earlier) {
-      const auto fork =
-          std::ranges::mismatch(branches[i], branches[earlier], {}, &scenario::StepRecord::thread,
-                                &scenario::StepRecord::thread);
-      shared = std::max(shared, static_cast<std::size_t>(fork.in1 - branches[i].begin()));
-    }
-    branches_->addItem(QString("Branch %1: %2%3")
-                           .arg(i + 1)
-                           .arg(qt(scenario::counted(branches[i].size(), "step")),
-                                i == 0 ? "" : QString(", new from %1").arg(shared + 1)));
+    branches_->addItem(
+        QString("Branch %1: %2%3")
+            .arg(i + 1)
+            .arg(qt(core::counted(branches[i].size(), "step")),
+                 i == 0 ? "" : QString(", new from %1").arg(run_->steps_shared_by(i) + 1)));
   }
   branches_->setCurrentIndex(static_cast<int>(run_->branch()));
 }
 
 void StepMode::show_verdict() {
-  const Banner::Offer explore{"Explore", [this] { Q_EMIT wants_mode("Explore"); }};
+  const Banner::Offer explore{"Explore", [this] { Q_EMIT wants_mode(ModeId::explore); }};
   const auto& misfit = run_->misfit();
   const QString refit = run_->is_as_saved() ? qt(sentence_for(run_->refit())) : "";
   const auto say = [&](Banner::Kind kind, const QString& text,
@@ -282,8 +263,8 @@ void StepMode::show_verdict() {
                  "A script is being edited. Until it is entered with no mistake, this is a run of "
                  "the scripts as they were.");
   } else if (const auto& violation = frame_->violation) {
-    say(Banner::Kind::bad,
-        QString("Violated (%1). %2").arg(qt(violation->kind), as_sentence(violation->message)));
+    say(Banner::Kind::bad, QString("Violated (%1). %2")
+                               .arg(qt(violation->kind.name), as_sentence(violation->message)));
   } else if (misfit && run_->is_as_saved()) {
     banner().say(Banner::Kind::plain, as_sentence(misfit->sentence()),
                  {{"Search again", explore.take}});
@@ -291,7 +272,7 @@ void StepMode::show_verdict() {
     say(Banner::Kind::good,
         "Every thread has finished, and all promises were kept in this one order.", {explore});
   } else if (run_->is_at_limit()) {
-    say(Banner::Kind::plain, qt(scenario::step_limit_sentence()));
+    say(Banner::Kind::plain, qt(core::step_limit_sentence()));
   } else if (!refit.isEmpty()) {
     say(Banner::Kind::plain, {});
   } else {

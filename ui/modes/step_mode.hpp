@@ -3,7 +3,7 @@
 #include <QTimer>
 #include <memory>
 
-#include "scenario/search/step_run.hpp"
+#include "modes/step/step_run.hpp"
 #include "ui/modes/mode.hpp"
 #include "ui/modes/step_spans.hpp"
 #include "ui/panels/code_pane.hpp"
@@ -20,19 +20,19 @@ class StepMode final : public Mode {
  public:
   explicit StepMode(Document& document);
 
-  [[nodiscard]] scenario::Scenario scenario_to_save() const override { return run_->saved(); }
+  [[nodiscard]] core::Scenario scenario_to_save() const override { return run_->saved(); }
   [[nodiscard]] FramePointer frame() const override { return frame_; }
-  [[nodiscard]] const scenario::StepRun& run() const { return *run_; }
+  [[nodiscard]] const core::StepRun& run() const { return *run_; }
 
   /// The whole of the present branch, if the user has taken steps since the run was last saved.
-  [[nodiscard]] std::optional<scenario::Scenario> unsaved_run() const;
-  void mark_saved() override { steps_saved_ = run_ ? count_steps() : 0; }
+  [[nodiscard]] std::optional<core::Scenario> unsaved_run() const;
+  void mark_saved() override { steps_saved_ = run_ ? run_->steps_in_all() : 0; }
 
   /// Takes a schedule as a new branch, and goes to its end. The mode must be active.
   void follow(const engine::Schedule& schedule);
 
   void turn(bool forward) override { (forward ? forward_.front() : back_)->click(); }
-  void obey(const scenario::Move& move) override;
+  void obey(const core::Move& move) override;
 
  private:
   [[nodiscard]] bool has_subtitle() const override { return true; }
@@ -42,15 +42,14 @@ class StepMode final : public Mode {
   void build_controls();
   QWidget* build_timeline();
   /// Does something to the run at the user's word, and shows the result.
-  void act(const std::function<void(scenario::StepRun&)>& action);
+  void act(const std::function<void(core::StepRun&)>& action);
   void play(QPushButton* pressed);
   void stop_playing();
   void refresh();
   void show_code();
   void show_branches();
   void show_verdict();
-  [[nodiscard]] std::size_t count_steps() const;
-  [[nodiscard]] scenario::Choice selected_thread() const;
+  [[nodiscard]] core::Choice selected_thread() const;
 
   ViewCard* view_ = new ViewCard;
   ThreadList* threads_ = new ThreadList(ThreadList::Button::step);
@@ -68,10 +67,11 @@ class StepMode final : public Mode {
   std::vector<QPushButton*> forward_;
   QTimer player_;
 
-  std::unique_ptr<scenario::StepRun> run_;
+  std::unique_ptr<core::StepRun> run_;
   std::size_t steps_saved_ = 0;  // of all branches together
   StepColumns columns_;
   FramePointer frame_;
+  Job searcher_{post_to(this)};
 };
 
 }  // namespace ringside::ui

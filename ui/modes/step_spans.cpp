@@ -7,8 +7,8 @@
 
 namespace ringside::ui {
 
+using core::StepRecord;
 using engine::Action;
-using scenario::StepRecord;
 
 namespace {
 
@@ -50,9 +50,9 @@ std::size_t StepColumns::position_after(double x) const {
   return x < 0 || ends_.empty() ? 0 : ends_[std::min(static_cast<std::size_t>(x), size() - 1)];
 }
 
-std::vector<Span> StepColumns::spans(const scenario::StepRun& run, double from, double to) const {
+std::vector<Span> StepColumns::spans(const core::StepRun& run, double from, double to) const {
   std::vector<Span> spans;
-  std::map<scenario::Choice, std::pair<std::uint64_t, std::size_t>> titles;  // operation, span
+  std::map<core::Choice, std::pair<std::uint64_t, std::size_t>> titles;  // operation, span
   const bool failed = run.verdict().has_value();
   for (auto column = static_cast<std::size_t>(std::max(from, 0.0));
        column < size() && static_cast<double>(column) < to; ++column) {

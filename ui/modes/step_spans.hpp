@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "scenario/search/step_run.hpp"
+#include "modes/step/step_run.hpp"
 #include "ui/panels/timeline.hpp"
 
 namespace ringside::ui {
@@ -12,14 +12,14 @@ namespace ringside::ui {
 class StepColumns {
  public:
   StepColumns() = default;
-  explicit StepColumns(const std::vector<scenario::StepRecord>& steps);
+  explicit StepColumns(const std::vector<core::StepRecord>& steps);
 
   [[nodiscard]] std::size_t size() const { return ends_.size(); }
   /// The edge that lies after this many steps. It is a fraction within a fold.
   [[nodiscard]] double edge_at(std::size_t position) const;
   /// How many steps lie up to the end of the column at `x`.
   [[nodiscard]] std::size_t position_after(double x) const;
-  [[nodiscard]] std::vector<Span> spans(const scenario::StepRun& run, double from, double to) const;
+  [[nodiscard]] std::vector<Span> spans(const core::StepRun& run, double from, double to) const;
 
  private:
   [[nodiscard]] std::size_t begin_of(std::size_t column) const {

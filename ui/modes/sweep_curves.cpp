@@ -3,16 +3,16 @@
 #include <map>
 #include <set>
 
-#include "scenario/sentences.hpp"
+#include "model/wording.hpp"
 #include "ui/text.hpp"
 
 namespace ringside::ui {
 
-using scenario::Sweep;
+using core::Sweep;
 
 namespace {
 
-scenario::Spread figure_in(const scenario::Timings& timings, Figure figure) {
+core::Spread figure_in(const core::Timings& timings, Figure figure) {
   switch (figure) {
     case Figure::throughput: return timings.throughput();
     case Figure::p50: return timings.p50();
@@ -49,12 +49,12 @@ void SweepCurves::mark_cores(const Sweep& sweep) {
   if (sweep.structure().role_counted_by(sweep.axes().back().parameter) == nullptr) return;
   const Sweep::Point& point = sweep.points().front();
   const std::int64_t fitting =
-      scenario::cores() - (threads_in(point.scenario) - std::stoll(point.values.back()));
+      core::cores() - (threads_in(point.scenario) - std::stoll(point.values.back()));
   const auto column = std::ranges::lower_bound(columns_, fitting);
   const double between = column != columns_.end() && *column == fitting ? 0 : 0.5;
   const double x =
       std::clamp(static_cast<double>(column - columns_.begin()) - between, axes.left, axes.right);
-  axes.mark = {x, "all threads = " + qt(scenario::counted(scenario::cores(), "core"))};
+  axes.mark = {x, "all threads = " + qt(core::counted(core::cores(), "core"))};
 }
 
 void SweepCurves::add(const Sweep& sweep, Figure figure, const Theme& theme, bool is_present) {
@@ -93,9 +93,9 @@ void SweepCurves::add(const Sweep& sweep, Figure figure, const Theme& theme, boo
 }
 
 void SweepCurves::add_point(std::size_t curve, const Sweep::Point& point,
-                            const scenario::Timings& timings, Figure figure) {
+                            const core::Timings& timings, Figure figure) {
   if (timings.repeats.empty()) return;
-  const scenario::Spread spread = figure_in(timings, figure);
+  const core::Spread spread = figure_in(timings, figure);
   const auto column =
       std::ranges::lower_bound(columns_, std::stoll(point.values.back())) - columns_.begin();
   curves[curve].points.emplace_back(static_cast<double>(column), spread.median);

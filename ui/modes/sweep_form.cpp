@@ -1,18 +1,19 @@
 #include "ui/modes/sweep_form.hpp"
 
-#include "scenario/bad_input.hpp"
-#include "scenario/catalog.hpp"
+#include "files/catalog.hpp"
+#include "model/bad_input.hpp"
+#include "structures/registry.hpp"
 #include "ui/text.hpp"
 
 namespace ringside::ui {
 
-using scenario::Parameter;
+using core::Parameter;
 
 namespace {
 
-QString usual_values(const scenario::Structure& structure, const Parameter& parameter) {
+QString usual_values(const core::Structure& structure, const Parameter& parameter) {
   if (structure.role_counted_by(parameter.name) != nullptr ||
-      parameter.max <= scenario::limits::threads_in_role)
+      parameter.max <= core::limits::threads_in_role)
     return "1, 2, 4";
   return "64, 1024, 16384";
 }
@@ -25,13 +26,13 @@ SweepForm::SweepForm(Document& document) : document_(document), column_(tight<QV
 }
 
 void SweepForm::rebuild() {
-  const scenario::Structure& structure = *document_.scenario().structure;
+  const core::Structure& structure = *document_.scenario().structure;
   if (std::exchange(built_for_, &structure) == &structure) return;
   clear(*column_);
   variants_.clear();
 
   auto* structures = new Dropdown("Structure");
-  for (const scenario::Structure& each : scenario::structures())
+  for (const core::Structure& each : core::structures())
     structures->addItem(qt(each.title), qt(each.name));
   structures->setCurrentIndex(structures->findData(qt(structure.name)));
   connect(structures, &QComboBox::activated, this, [this, structures] {
@@ -67,7 +68,7 @@ void SweepForm::rebuild() {
 }
 
 SweepForm::AxisControls SweepForm::add_axis(const QString& title, bool optional) {
-  const scenario::Structure& structure = *built_for_;
+  const core::Structure& structure = *built_for_;
   const AxisControls axis{new Dropdown(title), new QLineEdit};
   axis.values->setAccessibleName(title + ": values");
   if (optional) axis.parameter->addItem("nothing else");
@@ -93,23 +94,22 @@ SweepForm::AxisControls SweepForm::add_axis(const QString& title, bool optional)
   return axis;
 }
 
-scenario::Sweep SweepForm::sweep() const {
-  const scenario::Structure& structure = *built_for_;
-  scenario::Scenario base = document_.scenario();
-  if (base.has_scripts()) base = scenario::load_scenario(std::string(structure.name));
+core::Sweep SweepForm::sweep() const {
+  const core::Structure& structure = *built_for_;
+  core::Scenario base = document_.scenario();
+  if (base.has_scripts()) base = core::load_scenario(std::string(structure.name));
   base.flaw = nullptr;
   if (roomy_->isChecked()) apply_overrides(base, structure.measuring.roomy);
 
-  std::vector<scenario::Axis> axes{{std::string(structure.measuring.variant), {}}};
+  std::vector<core::Axis> axes{{std::string(structure.measuring.variant), {}}};
   for (const QCheckBox* variant : variants_) {
     if (variant->isChecked()) axes.front().values.push_back(variant->text().toStdString());
   }
-  if (axes.front().values.empty())
-    throw scenario::BadInput("", "tick at least one variant to measure");
+  if (axes.front().values.empty()) throw core::BadInput("", "tick at least one variant to measure");
   for (const AxisControls& axis : {axes_[1], axes_[0]}) {
     const QString name = axis.parameter->currentData().toString();
     if (!name.isEmpty())
-      axes.push_back(scenario::Axis::parse((name + "=" + axis.values->text()).toStdString()));
+      axes.push_back(core::Axis::parse((name + "=" + axis.values->text()).toStdString()));
   }
   return {base, axes, {}};
 }

@@ -4,7 +4,7 @@
 #include <QLineEdit>
 #include <array>
 
-#include "scenario/measure/sweep.hpp"
+#include "modes/measure/sweep.hpp"
 #include "ui/document.hpp"
 #include "ui/panels/card.hpp"
 
@@ -18,7 +18,7 @@ class SweepForm final : public QWidget {
   explicit SweepForm(Document& document);
 
   /// Its last axis is the one along the chart. Throws BadInput.
-  [[nodiscard]] scenario::Sweep sweep() const;
+  [[nodiscard]] core::Sweep sweep() const;
 
  Q_SIGNALS:
   void wants_start();
@@ -33,7 +33,7 @@ class SweepForm final : public QWidget {
   AxisControls add_axis(const QString& title, bool optional);
 
   Document& document_;
-  const scenario::Structure* built_for_ = nullptr;
+  const core::Structure* built_for_ = nullptr;
   QVBoxLayout* column_;
   std::vector<QCheckBox*> variants_;
   std::array<AxisControls, 2> axes_{};

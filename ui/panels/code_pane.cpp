@@ -5,7 +5,7 @@
 #include <QSyntaxHighlighter>
 #include <QTextBlock>
 
-#include "scenario/source_text.hpp"
+#include "files/source_text.hpp"
 #include "ui/text.hpp"
 #include "ui/views/canvas.hpp"
 
@@ -75,17 +75,17 @@ CodePane::CodePane() : CodeText("Source code"), gutter_(new QWidget(this)) {
   connect(verticalScrollBar(), &QScrollBar::valueChanged, gutter_, [this] { gutter_->update(); });
 }
 
-void CodePane::show_threads(const std::vector<scenario::ThreadView>& threads,
+void CodePane::show_threads(const std::vector<core::ThreadView>& threads,
                             const std::source_location& focus) {
   if (focus.line() != 0 && std::exchange(file_, focus.file_name()) != focus.file_name()) {
-    set_code(qt(scenario::embedded_text(file_)));
+    set_code(qt(core::embedded_text(file_)));
   }
   const auto cursor_at = [this](const std::source_location& where) {
     return QTextCursor(document()->findBlockByNumber(static_cast<int>(where.line()) - 1));
   };
   here_.clear();
   QList<QTextEdit::ExtraSelection> marks;
-  for (const scenario::ThreadView& thread : threads) {
+  for (const core::ThreadView& thread : threads) {
     if (thread.where.line() == 0 || thread.where.file_name() != file_) continue;
     here_.push_back(thread);
     QTextEdit::ExtraSelection mark{cursor_at(thread.where), {}};
@@ -127,7 +127,7 @@ void CodePane::paint_gutter() {
                      fontMetrics().height());
     if (row.top() > height()) break;
     double x = row.right() - 8;
-    for (const scenario::ThreadView& thread : here_) {
+    for (const core::ThreadView& thread : here_) {
       if (static_cast<int>(thread.where.line()) != block.blockNumber() + 1) continue;
       canvas.badge({x, row.center().y()}, thread, 9);
       x -= 17;

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "scenario/frame.hpp"
+#include "model/frame.hpp"
 
 class QSyntaxHighlighter;
 
@@ -32,7 +32,7 @@ class CodePane final : public CodeText {
   CodePane();
 
   /// Turns to the file and line of `focus`.
-  void show_threads(const std::vector<scenario::ThreadView>& threads,
+  void show_threads(const std::vector<core::ThreadView>& threads,
                     const std::source_location& focus);
   [[nodiscard]] const std::string& file() const { return file_; }
 
@@ -44,7 +44,7 @@ class CodePane final : public CodeText {
 
   QWidget* gutter_;
   std::string file_;
-  std::vector<scenario::ThreadView> here_;
+  std::vector<core::ThreadView> here_;
 };
 
 }  // namespace ringside::ui

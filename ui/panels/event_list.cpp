@@ -28,14 +28,14 @@ EventList::EventList() {
   viewport()->setAttribute(Qt::WA_OpaquePaintEvent);
 }
 
-void EventList::add(const std::vector<scenario::EventView>& events, std::uint64_t left_out) {
+void EventList::add(const std::vector<core::EventView>& events, std::uint64_t left_out) {
   if (events.empty() && left_out == 0) return;
   const std::size_t before = rows_.size();
   if (left_out > 0) {
     if (rows_.empty() || rows_.front().left_out == 0) rows_.emplace_front();
     rows_.front().left_out += left_out;
   }
-  for (const scenario::EventView& event : events) rows_.push_front({event});
+  for (const core::EventView& event : events) rows_.push_front({event});
   const auto added = static_cast<int>(rows_.size() - before);
   rows_.resize(std::min(rows_.size(), most_rows));
   fit_scroll_bar();
@@ -83,7 +83,7 @@ void EventList::paintEvent(QPaintEvent* /*event*/) {
        i < rows_.size() && area.bottom() <= viewport()->height();
        ++i, area.translate(0, row_height)) {
     const Row& row = rows_[i];
-    QColor ink = row.event.tone == engine::Tone::trouble ? theme.bad : theme.text;
+    QColor ink = row.event.tone == core::Tone::trouble ? theme.bad : theme.text;
     if (row.left_out > 0) {
       ink = theme.muted;
     } else {

@@ -4,7 +4,7 @@
 #include <deque>
 #include <vector>
 
-#include "scenario/frame.hpp"
+#include "model/frame.hpp"
 
 namespace ringside::ui {
 
@@ -13,14 +13,14 @@ class EventList final : public QAbstractScrollArea {
  public:
   EventList();
 
-  void add(const std::vector<scenario::EventView>& events, std::uint64_t left_out = 0);
+  void add(const std::vector<core::EventView>& events, std::uint64_t left_out = 0);
   void reset();
   /// As plain lines, newest first.
   [[nodiscard]] QStringList lines() const;
 
  private:
   struct Row {
-    scenario::EventView event;
+    core::EventView event;
     std::uint64_t left_out = 0;  ///< If so, it stands for that many.
 
     [[nodiscard]] QString text() const;

@@ -1,6 +1,6 @@
 #include "ui/panels/flaw_panel.hpp"
 
-#include "scenario/source_text.hpp"
+#include "files/source_text.hpp"
 #include "ui/text.hpp"
 
 namespace ringside::ui {
@@ -31,7 +31,7 @@ FlawPanel::FlawPanel(Document& document, Qt::Orientation orientation) : document
 }
 
 void FlawPanel::refresh(Document::Change change) {
-  const scenario::Flaw* in_force = document_.scenario().flaw;
+  const core::Flaw* in_force = document_.scenario().flaw;
   // A flaw's own scenario is about that flaw, even while it is off.
   if (change == Document::Change::opened)
     flaw_ = document_.scenario().structure->flaw(document_.scenario().name);
@@ -48,8 +48,8 @@ void FlawPanel::refresh(Document::Change change) {
   switch_->setText(in_force != nullptr ? "Switch the flaw off" : "Switch the flaw on");
   wrong_title_->setText(in_force != nullptr ? "Wrong, and running" : "Wrong");
   right_title_->setText(in_force != nullptr ? "Right" : "Right, and running");
-  wrong_->set_code(qt(function_text(flaw_->wrong)).trimmed());
-  right_->set_code(qt(function_text(flaw_->right)).trimmed());
+  wrong_->set_code(qt(wrong_code(*flaw_)).trimmed());
+  right_->set_code(qt(right_code(*flaw_)).trimmed());
 }
 
 }  // namespace ringside::ui

@@ -18,7 +18,7 @@ class FlawPanel final : public QWidget {
   void refresh(Document::Change change);
 
   Document& document_;
-  const scenario::Flaw* flaw_ = nullptr;
+  const core::Flaw* flaw_ = nullptr;
   QLabel* summary_ = wrapping_label();
   QPushButton* switch_ = button("Switch the flaw on");
   QLabel* wrong_title_ = plain_label({}, "error");

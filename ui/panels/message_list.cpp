@@ -5,7 +5,7 @@
 #include <QScrollBar>
 #include <QToolTip>
 
-#include "scenario/sentences.hpp"
+#include "model/wording.hpp"
 #include "ui/panels/message_list_reader.hpp"
 #include "ui/text.hpp"
 #include "ui/views/canvas.hpp"
@@ -97,8 +97,7 @@ QString MessageList::words_of_row(int row) const {
   if (row >= row_count()) return {};
   const std::uint64_t message = message_at(row * message_height);
   const unsigned readers = snapshot_->readers_at(snapshot_->message(message).at);
-  const QString standing =
-      readers == 0 ? "" : ", next for " + qt(scenario::counted(readers, "reader"));
+  const QString standing = readers == 0 ? "" : ", next for " + qt(core::counted(readers, "reader"));
   return QString("Message %1%2: %3").arg(QString::number(message), standing, text_of(message));
 }
 

@@ -4,21 +4,21 @@
 #include <QToolButton>
 #include <ranges>
 
-#include "scenario/search/stage.hpp"
+#include "modes/explore/stage.hpp"
 #include "ui/text.hpp"
 #include "ui/theme/theme.hpp"
 
 namespace ringside::ui {
 
-using scenario::Scenario;
+using core::Scenario;
 
 namespace {
 
 constexpr int longest_line = 1'000'000;
 
-QString text_of(const scenario::Script& script) {
+QString text_of(const core::Script& script) {
   QStringList texts;
-  for (const scenario::Operation& operation : script) texts << qt(operation.text);
+  for (const core::Operation& operation : script) texts << qt(operation.text);
   return texts.join("; ");
 }
 
@@ -66,12 +66,12 @@ void ScriptEditor::show_draft(const Document::Draft& draft) {
   }
   try {
     read_lines().check();
-  } catch (const scenario::BadInput& error) {
+  } catch (const core::BadInput& error) {
     show_error(error, 0);
   }
 }
 
-void ScriptEditor::show_error(const scenario::BadInput& error, std::size_t otherwise) {
+void ScriptEditor::show_error(const core::BadInput& error, std::size_t otherwise) {
   bool names_a_line = false;
   const std::size_t named = qt(error.origin()).toULongLong(&names_a_line);
   const Line& line = lines_.at(names_a_line ? named : otherwise);
@@ -97,7 +97,7 @@ void ScriptEditor::rebuild() {
 
   QStringList forms;
   QStringList meanings;
-  for (const scenario::OperationForm& form : shown_.structure->operations) {
+  for (const core::OperationForm& form : shown_.structure->operations) {
     forms << qt(form.pattern);
     meanings << qt(form.pattern) + ": " + qt(form.help);
   }
@@ -108,7 +108,7 @@ void ScriptEditor::rebuild() {
   if (draft) show_draft(*draft);
 }
 
-void ScriptEditor::add_line(const QString& name, const scenario::Script& script,
+void ScriptEditor::add_line(const QString& name, const core::Script& script,
                             std::optional<std::size_t> thread) {
   const std::size_t index = lines_.size();
   const Line line{thread ? new QLineEdit(name) : nullptr, new QLineEdit,
@@ -154,7 +154,7 @@ void ScriptEditor::add_thread() {
   apply(lines_.size() - 1, [](Scenario& edited) {
     std::string name;
     for (std::size_t n = edited.threads.size() + 1;
-         name.empty() || std::ranges::count(edited.threads, name, &scenario::ThreadGroup::name) > 0;
+         name.empty() || std::ranges::count(edited.threads, name, &core::ThreadGroup::name) > 0;
          ++n) {
       name = "thread " + std::to_string(n);
     }
@@ -174,19 +174,18 @@ Scenario ScriptEditor::read_lines() const {
   Scenario edited = shown_;
   std::size_t index = 0;
   const auto read_script = [&] {
-    const scenario::ScriptLine line{lines_[index].script->text().toStdString(),
-                                    std::to_string(index)};
+    const core::ScriptLine line{lines_[index].script->text().toStdString(), std::to_string(index)};
     ++index;
     return parse_script(edited.structure->operations, {line});
   };
   edited.setup = read_script();
-  for (scenario::ThreadGroup& thread : edited.threads) {
+  for (core::ThreadGroup& thread : edited.threads) {
     thread.origin = std::to_string(index);
     thread.name =
-        scenario::checked_thread_name(lines_[index].name->text().toStdString(), thread.origin);
+        core::checked_thread_name(lines_[index].name->text().toStdString(), thread.origin);
     thread.script = read_script();
   }
-  for (scenario::ListenerSpec& listener : edited.listeners) listener.script = read_script();
+  for (core::ListenerSpec& listener : edited.listeners) listener.script = read_script();
   return edited;
 }
 
@@ -197,7 +196,7 @@ void ScriptEditor::apply(std::size_t edited, const std::function<void(Scenario&)
     if (further) further(scenario);
     const QScopedValueRollback guard(applying_, true);
     document_.set_scripts(std::move(scenario));
-  } catch (const scenario::BadInput& error) {
+  } catch (const core::BadInput& error) {
     return show_error(error, edited);
   }
   for (QLineEdit* field : findChildren<QLineEdit*>()) field->setModified(false);

@@ -4,7 +4,7 @@
 #include <QWidget>
 #include <vector>
 
-#include "scenario/bad_input.hpp"
+#include "model/bad_input.hpp"
 #include "ui/document.hpp"
 #include "ui/panels/card.hpp"
 
@@ -27,19 +27,18 @@ class ScriptEditor final : public QWidget {
 
   void rebuild();
   void show_draft(const Document::Draft& draft);
-  void show_error(const scenario::BadInput& error, std::size_t otherwise);
+  void show_error(const core::BadInput& error, std::size_t otherwise);
   [[nodiscard]] std::vector<QLineEdit*> fields() const;
   [[nodiscard]] QStringList texts() const;
-  void add_line(const QString& name, const scenario::Script& script,
-                std::optional<std::size_t> thread);
+  void add_line(const QString& name, const core::Script& script, std::optional<std::size_t> thread);
   void add_thread();
   void remove_thread(std::size_t thread);
   /// `edited` is the line to blame for an error that names none.
-  void apply(std::size_t edited, const std::function<void(scenario::Scenario&)>& further = {});
-  [[nodiscard]] scenario::Scenario read_lines() const;
+  void apply(std::size_t edited, const std::function<void(core::Scenario&)>& further = {});
+  [[nodiscard]] core::Scenario read_lines() const;
 
   Document& document_;
-  scenario::Scenario shown_;
+  core::Scenario shown_;
   QVBoxLayout* column_;
   std::vector<Line> lines_;  // the setup, the threads, the listeners
   bool applying_ = false;

@@ -10,7 +10,7 @@
 
 namespace ringside::ui {
 
-using scenario::Parameter;
+using core::Parameter;
 
 namespace {
 
@@ -45,7 +45,7 @@ SettingsPanel::SettingsPanel(Document& document, Shows shows)
 }
 
 void SettingsPanel::rebuild() {
-  const scenario::Structure& structure = *document_.scenario().structure;
+  const core::Structure& structure = *document_.scenario().structure;
   if (std::exchange(built_for_, &structure) != &structure) {
     clear(*grid_);
     refreshers_.clear();
@@ -114,7 +114,7 @@ QWidget* SettingsPanel::number_for(const Parameter& parameter) {
     nudge->setAccessibleName(qt(parameter.label) + (direction < 0 ? ": less" : ": more"));
     nudge->setAutoRepeat(true);
     const auto target = [this, &parameter, direction] {
-      const scenario::Scenario& scenario = document_.scenario();
+      const core::Scenario& scenario = document_.scenario();
       return std::clamp(nudged(parameter, scenario.value(parameter.name), direction), parameter.min,
                         scenario.max_of(parameter));
     };
@@ -130,22 +130,22 @@ QWidget* SettingsPanel::number_for(const Parameter& parameter) {
 }
 
 QWidget* SettingsPanel::flaw_choice() {
-  const scenario::Structure& structure = *document_.scenario().structure;
+  const core::Structure& structure = *document_.scenario().structure;
   auto* choice = new Dropdown("Flaw");
   choice->setObjectName("flaw");
   choice->addItem("none", "none");
-  for (const scenario::Flaw& flaw : structure.flaws) {
-    const std::size_t prefix = flaw.id.starts_with(structure.name) ? structure.name.size() + 1 : 0;
-    choice->addItem(qt(flaw.id.substr(prefix)), qt(flaw.id));
+  for (const core::Flaw* flaw : structure.flaws) {
+    const std::size_t prefix = flaw->id.starts_with(structure.name) ? structure.name.size() + 1 : 0;
+    choice->addItem(qt(flaw->id.substr(prefix)), qt(flaw->id));
     choice->setItemData(choice->count() - 1,
-                        plain_tooltip(qt(flaw.wrong_step) + " " + qt(flaw.outcome)),
+                        plain_tooltip(qt(flaw->wrong_step) + " " + qt(flaw->outcome)),
                         Qt::ToolTipRole);
   }
   choice->view()->setMinimumWidth(220);
   connect(choice, &QComboBox::activated, this,
           [this, choice] { document_.set_text("flaw", choice->currentData().toString()); });
   refreshers_.emplace_back([this, choice] {
-    const scenario::Flaw* flaw = document_.scenario().flaw;
+    const core::Flaw* flaw = document_.scenario().flaw;
     choice->setCurrentIndex(flaw == nullptr ? 0 : choice->findData(qt(flaw->id)));
   });
   return choice;

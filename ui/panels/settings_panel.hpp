@@ -22,13 +22,13 @@ class SettingsPanel final : public QWidget {
   void rebuild();
   void refresh() const;
   void add_row(const QString& label, const QString& help, QWidget* control);
-  QWidget* choice_for(const scenario::Parameter& parameter);
-  QWidget* number_for(const scenario::Parameter& parameter);
+  QWidget* choice_for(const core::Parameter& parameter);
+  QWidget* number_for(const core::Parameter& parameter);
   QWidget* flaw_choice();
 
   Document& document_;
   Shows shows_;
-  const scenario::Structure* built_for_ = nullptr;
+  const core::Structure* built_for_ = nullptr;
   QGridLayout* grid_;
   int rows_ = 0;
   std::vector<std::function<void()>> refreshers_;

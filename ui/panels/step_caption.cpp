@@ -1,6 +1,6 @@
 #include "ui/panels/step_caption.hpp"
 
-#include "scenario/source_text.hpp"
+#include "files/source_text.hpp"
 #include "ui/text.hpp"
 #include "ui/views/canvas.hpp"
 
@@ -12,7 +12,7 @@ StepCaption::StepCaption() {
   setFixedHeight(84);
 }
 
-void StepCaption::show_frame(const scenario::Frame& frame, const QString& otherwise) {
+void StepCaption::show_frame(const core::Frame& frame, const QString& otherwise) {
   const QString sentence = frame.last_step ? as_sentence(frame.last_step->sentence) : otherwise;
   const std::source_location where =
       frame.last_step ? frame.last_step->where : std::source_location();
@@ -39,7 +39,7 @@ void StepCaption::paintEvent(QPaintEvent* /*event*/) {
   QTextOption wrapping(Qt::AlignVCenter);
   wrapping.setWrapMode(QTextOption::WrapAtWordBoundaryOrAnywhere);
   // A line may also break after a bracket.
-  const QString line = qt(scenario::source_line(where_.file_name(), where_.line()))
+  const QString line = qt(core::source_line(where_.file_name(), where_.line()))
                            .section("  //", 0, 0)
                            .replace("(", "(\u200B");
   painter.drawText(code.adjusted(7, 3, -7, -3), line, wrapping);

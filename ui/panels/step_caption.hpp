@@ -2,7 +2,7 @@
 
 #include <QWidget>
 
-#include "scenario/frame.hpp"
+#include "model/frame.hpp"
 
 namespace ringside::ui {
 
@@ -12,7 +12,7 @@ class StepCaption final : public QWidget {
   StepCaption();
 
   /// `otherwise` is said if the frame has no last step.
-  void show_frame(const scenario::Frame& frame, const QString& otherwise);
+  void show_frame(const core::Frame& frame, const QString& otherwise);
   /// Such as "ring.hpp:142".
   [[nodiscard]] QString source() const;
 

@@ -8,7 +8,7 @@
 
 namespace ringside::ui {
 
-using scenario::ThreadView;
+using core::ThreadView;
 using ThreadState = engine::ThreadReport::State;
 
 namespace {
@@ -19,7 +19,8 @@ QString status_of(const ThreadView& thread) {
   QString status = qt(thread.status);
   if (thread.leaving) return "leaving; " + status;
   if (!thread.frozen) return status;
-  return thread.locks.empty() ? "frozen; " + status : "frozen, holding " + qt(thread.locks.back());
+  return thread.locks.empty() ? "frozen; " + status
+                              : "frozen, holding " + qt(thread.locks.back().words);
 }
 
 }  // namespace
@@ -123,7 +124,7 @@ void ThreadList::show_threads(const std::vector<ThreadView>& threads) {
     model_->threads = threads;
     return viewport()->update();
   }
-  const scenario::ThreadId chosen = selected() != nullptr ? selected()->id : scenario::ThreadId{};
+  const core::ThreadId chosen = selected() != nullptr ? selected()->id : core::ThreadId{};
   model_->replace(threads);
   const auto kept = std::ranges::find(threads, chosen, &ThreadView::id);
   if (kept != threads.end())

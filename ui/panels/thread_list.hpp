@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "scenario/frame.hpp"
+#include "model/frame.hpp"
 
 namespace ringside::ui {
 
@@ -18,8 +18,8 @@ class ThreadList final : public QListView {
 
   explicit ThreadList(Button kind);
 
-  void show_threads(const std::vector<scenario::ThreadView>& threads);
-  [[nodiscard]] const scenario::ThreadView* selected() const;
+  void show_threads(const std::vector<core::ThreadView>& threads);
+  [[nodiscard]] const core::ThreadView* selected() const;
   [[nodiscard]] QRect button_area(int row) const;
 
  Q_SIGNALS:

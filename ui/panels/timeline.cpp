@@ -69,7 +69,7 @@ double Timeline::lane_height() const {
                     most_lane);
 }
 
-void Timeline::show_lanes(std::vector<scenario::Identity> lanes, double cursor, double end) {
+void Timeline::show_lanes(std::vector<core::Identity> lanes, double cursor, double end) {
   lanes_ = std::move(lanes);
   cursor_ = cursor;
   end_ = end;
@@ -82,7 +82,7 @@ void Timeline::show_lanes(std::vector<scenario::Identity> lanes, double cursor, 
 }
 
 std::optional<QRectF> Timeline::area_of(const Span& span) const {
-  const auto lane = std::ranges::find(lanes_, span.thread, &scenario::Identity::id);
+  const auto lane = std::ranges::find(lanes_, span.thread, &core::Identity::id);
   if (lane == lanes_.end()) return std::nullopt;
   const double top = lane_height() * static_cast<double>(lane - lanes_.begin());
   const double from = std::max(gutter, x_of(span.from));
@@ -102,7 +102,7 @@ void Timeline::paintEvent(QPaintEvent* /*event*/) {
   QPainter painter(this);
   painter.fillRect(rect(), theme.card);
   Canvas canvas(painter, theme);
-  for (const scenario::Identity& lane : lanes_) {
+  for (const core::Identity& lane : lanes_) {
     const auto area = area_of({lane.id, left(), left() + units_on_view(), Span::Style::solid});
     if (!area) break;
     canvas.line({gutter, area->center().y()}, {area->right(), area->center().y()},
@@ -113,7 +113,7 @@ void Timeline::paintEvent(QPaintEvent* /*event*/) {
     const auto area = area_of(span);
     if (!area) continue;
     painter.setOpacity(span.from >= cursor_ ? 0.35 : 1);
-    const int colour = std::ranges::find(lanes_, span.thread, &scenario::Identity::id)->colour;
+    const int colour = std::ranges::find(lanes_, span.thread, &core::Identity::id)->colour;
     paint_span(canvas, span, *area, theme.thread(colour));
   }
   painter.setOpacity(1);

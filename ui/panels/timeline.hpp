@@ -6,7 +6,7 @@
 #include <optional>
 #include <vector>
 
-#include "scenario/frame.hpp"
+#include "model/frame.hpp"
 
 namespace ringside::ui {
 
@@ -14,7 +14,7 @@ namespace ringside::ui {
 struct Span {
   enum class Style : std::uint8_t { solid, hollow, waiting, frozen, broken, title };
 
-  scenario::ThreadId thread;
+  core::ThreadId thread;
   double from;
   double to;
   Style style;
@@ -33,7 +33,7 @@ class Timeline final : public QWidget {
 
   void set_scale(double pixels_per_unit) { scale_ = pixels_per_unit; }
   /// Keeps the cursor in view, unless the user has turned to look back.
-  void show_lanes(std::vector<scenario::Identity> lanes, double cursor, double end);
+  void show_lanes(std::vector<core::Identity> lanes, double cursor, double end);
   void follow_cursor() { looking_at_.reset(); }
   /// How many lanes there is room for.
   [[nodiscard]] std::size_t room() const;
@@ -56,7 +56,7 @@ class Timeline final : public QWidget {
 
   Source source_;
   double scale_;
-  std::vector<scenario::Identity> lanes_;
+  std::vector<core::Identity> lanes_;
   double cursor_ = 0;
   double end_ = 0;
   double left_ = 0;

@@ -11,11 +11,11 @@ TroubleBar::TroubleBar(Document& document) : document_(document), row_(tight<QHB
 }
 
 void TroubleBar::rebuild() {
-  const scenario::Structure& structure = *document_.scenario().structure;
+  const core::Structure& structure = *document_.scenario().structure;
   if (std::exchange(built_for_, &structure) == &structure) return;
   clear(*row_);
   buttons_.clear();
-  for (const scenario::Trouble& trouble : structure.troubles) {
+  for (const core::Trouble& trouble : structure.troubles) {
     const std::size_t index = buttons_.size();
     const QString key = QString::number(index + 1);
     QPushButton* made = new WrappingButton(qt(trouble.label));
@@ -30,31 +30,25 @@ void TroubleBar::rebuild() {
   }
 }
 
-void TroubleBar::press(std::string_view label) {
-  for (QPushButton* each : buttons_) {
-    if (each->accessibleName() == qt(label)) each->click();
-  }
-}
-
 void TroubleBar::make(std::size_t index) {
-  const scenario::Scenario& scenario = document_.scenario();
-  const scenario::Trouble& trouble = scenario.structure->troubles.at(index);
+  const core::Scenario& scenario = document_.scenario();
+  const core::Trouble& trouble = scenario.structure->troubles.at(index);
   if (trouble.parameter.empty()) return Q_EMIT toggled(index);
   document_.set_value(*scenario.structure->parameter(trouble.parameter),
                       trouble.new_value(scenario.value(trouble.parameter)));
 }
 
-void TroubleBar::show_frame(const scenario::Frame& frame) {
-  const scenario::Scenario& scenario = document_.scenario();
+void TroubleBar::show_frame(const core::Frame& frame) {
+  const core::Scenario& scenario = document_.scenario();
   for (std::size_t i = 0; i < buttons_.size(); ++i) {
-    const scenario::Trouble& trouble = scenario.structure->troubles[i];
+    const core::Trouble& trouble = scenario.structure->troubles[i];
     const bool on_threads = trouble.parameter.empty();
-    const scenario::TroubleState state = frame.troubles.at(i);
+    const core::TroubleState state = frame.troubles.at(i);
     const bool in_force =
-        buttons_[i]->isCheckable() && (on_threads ? state != scenario::TroubleState::off
-                                                  : scenario.value(trouble.parameter) != 0);
+        buttons_[i]->isCheckable() &&
+        (on_threads ? state != core::TroubleState::off : scenario.value(trouble.parameter) != 0);
     buttons_[i]->setChecked(in_force);
-    buttons_[i]->setText(state == scenario::TroubleState::pending
+    buttons_[i]->setText(state == core::TroubleState::pending
                              ? "Waiting for one…"
                              : qt(in_force ? trouble.undo_label : trouble.label));
     buttons_[i]->setEnabled(!frame.violation &&

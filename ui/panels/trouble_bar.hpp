@@ -3,7 +3,7 @@
 #include <QWidget>
 #include <vector>
 
-#include "scenario/frame.hpp"
+#include "model/frame.hpp"
 #include "ui/document.hpp"
 #include "ui/panels/card.hpp"
 
@@ -15,8 +15,8 @@ class TroubleBar final : public QWidget {
 
  public:
   explicit TroubleBar(Document& document);
-  void press(std::string_view label);
-  void show_frame(const scenario::Frame& frame);
+  void press(std::size_t index) { buttons_.at(index)->click(); }
+  void show_frame(const core::Frame& frame);
 
  Q_SIGNALS:
   /// For a trouble that acts on threads. One that sets a parameter goes through the document.
@@ -27,7 +27,7 @@ class TroubleBar final : public QWidget {
   void make(std::size_t index);
 
   Document& document_;
-  const scenario::Structure* built_for_ = nullptr;
+  const core::Structure* built_for_ = nullptr;
   QHBoxLayout* row_;
   std::vector<QPushButton*> buttons_;
 };

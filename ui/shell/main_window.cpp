@@ -6,9 +6,9 @@
 #include <QMimeData>
 #include <QScreen>
 
-#include "scenario/bad_input.hpp"
-#include "scenario/catalog.hpp"
-#include "scenario/scenario_file.hpp"
+#include "files/catalog.hpp"
+#include "files/scenario_file.hpp"
+#include "model/bad_input.hpp"
 #include "ui/lessons/lesson_list.hpp"
 #include "ui/modes/explore_mode.hpp"
 #include "ui/modes/file_mode.hpp"
@@ -55,7 +55,7 @@ QSettings& with_its_theme_applied(QSettings& settings) {
 
 }  // namespace
 
-MainWindow::MainWindow(QSettings& settings, std::optional<scenario::Scenario> given)
+MainWindow::MainWindow(QSettings& settings, std::optional<core::Scenario> given)
     : settings_(with_its_theme_applied(settings)),
       document_(given ? std::move(*given) : remembered_scenario(settings)) {
   setAcceptDrops(true);
@@ -97,7 +97,7 @@ MainWindow::~MainWindow() {
 }
 
 void MainWindow::declare_modes() {
-  modes_.push_back({"Live", [this] {
+  modes_.push_back({ModeId::live, [this] {
                       auto* live = new LiveMode(document_);
                       bool is_number = false;
                       const int speed = settings_.value("speed").toInt(&is_number);
@@ -107,37 +107,36 @@ void MainWindow::declare_modes() {
                       });
                       return live;
                     }});
-  modes_.push_back({"Step", [this] { return step_mode_ = new StepMode(document_); }});
-  modes_.push_back({"Explore", [this] {
+  modes_.push_back({ModeId::step, [this] { return step_mode_ = new StepMode(document_); }});
+  modes_.push_back({ModeId::explore, [this] {
                       auto* explore = new ExploreMode(document_);
                       connect(explore, &ExploreMode::wants_steps, this,
                               [this](const engine::Schedule& schedule) {
-                                switch_to("Step");
+                                switch_to(ModeId::step);
                                 step_mode_->follow(schedule);
                               });
                       return explore;
                     }});
-  modes_.push_back({"Measure", [this] { return new MeasureMode(document_); }});
-  modes_.push_back({"Lessons", [this] {
-                      auto* list = new LessonList(document_, settings_);
-                      connect(list, &LessonList::wants_file, this, [this] { ask_and_open(); });
-                      connect(list, &LessonList::wants_challenge, this,
-                              [this](const QString& flaw) {
-                                begin(scenario::challenge_for(flaw.toStdString()));
-                              });
-                      return list;
-                    }});
-  modes_.push_back({"File", [this] { return new FileMode(document_); }});
+  modes_.push_back({ModeId::measure, [this] { return new MeasureMode(document_); }});
+  modes_.push_back(
+      {ModeId::lessons, [this] {
+         auto* list = new LessonList(document_, settings_);
+         connect(list, &LessonList::wants_file, this, [this] { ask_and_open(); });
+         connect(list, &LessonList::wants_challenge, this,
+                 [this](const QString& flaw) { begin(core::challenge_for(flaw.toStdString())); });
+         return list;
+       }});
+  modes_.push_back({ModeId::file, [this] { return new FileMode(document_); }});
 }
 
 void MainWindow::fill_top_bar() {
   connect(top_bar_, &TopBar::wants_scenario, this, &MainWindow::open);
   connect(top_bar_, &TopBar::wants_mode, this, &MainWindow::switch_to);
   for (int i = 1; const ModeSlot& slot : modes_) {
-    const QKeySequence key(slot.name == "File" ? "" : QString("Ctrl+%1").arg(i++));
-    top_bar_->add_tab(slot.name, key);
+    const QKeySequence key(slot.id == ModeId::file ? "" : QString("Ctrl+%1").arg(i++));
+    top_bar_->add_tab(slot.id, key);
     if (!key.isEmpty())
-      addAction(slot.name, key, this, [this, name = slot.name] { switch_to(name); });
+      addAction(qt(name_of(slot.id)), key, this, [this, id = slot.id] { switch_to(id); });
   }
   QMenu* menu = &top_bar_->menu();
   menu->addAction("Open…", QKeySequence::Open, this, [this] { ask_and_open(); });
@@ -164,7 +163,7 @@ void MainWindow::fill_top_bar() {
 }
 
 void MainWindow::show_title() {
-  const scenario::Scenario& scenario = document_.scenario();
+  const core::Scenario& scenario = document_.scenario();
   const bool shows_a_file = qobject_cast<FileMode*>(current_) != nullptr;
   const QString title = shows_a_file ? "HAProxy ring" : qt(scenario.title);
   // Qt would take "[*]" in a title for its own placeholder.
@@ -174,26 +173,26 @@ void MainWindow::show_title() {
 
 void MainWindow::show_document() {
   show_title();
-  const scenario::Scenario& scenario = document_.scenario();
+  const core::Scenario& scenario = document_.scenario();
   // A saved run is for stepping through, and scripts are over in a moment on real threads.
   const bool wants_step = !scenario.schedule.empty() || scenario.has_scripts();
   if (current_ == nullptr || !scenario.schedule.empty() ||
-      current_->objectName() == (wants_step ? "Live" : "Step") ||
-      QStringList{"Lessons", "File"}.contains(current_->objectName())) {
-    switch_to(wants_step ? "Step" : "Live");
+      current_->id == (wants_step ? ModeId::live : ModeId::step) ||
+      current_->id == ModeId::lessons || current_->id == ModeId::file) {
+    switch_to(wants_step ? ModeId::step : ModeId::live);
   }
 }
 
-void MainWindow::switch_to(const QString& mode_name) {
-  const auto slot = std::ranges::find(modes_, mode_name, &ModeSlot::name);
+void MainWindow::switch_to(ModeId mode) {
+  const auto slot = std::ranges::find(modes_, mode, &ModeSlot::id);
   if (slot->made == nullptr) {
     slot->made = slot->make();
     pages_->addWidget(slot->made);
     top_bar_->add_controls(slot->made->controls());
     connect(slot->made, &Mode::progressed, guide_, &Guide::observe);
     connect(slot->made, &Mode::wants_export, this, [this] { ask_and_export(); });
-    connect(slot->made, &Mode::wants_live, this, [this](scenario::Scenario scenario) {
-      if (replace_document(std::move(scenario))) switch_to("Live");
+    connect(slot->made, &Mode::wants_live, this, [this](core::Scenario scenario) {
+      if (replace_document(std::move(scenario))) switch_to(ModeId::live);
     });
     connect(slot->made, &Mode::wants_mode, this, &MainWindow::switch_to);
   }
@@ -204,12 +203,12 @@ void MainWindow::switch_to(const QString& mode_name) {
   }
   current_ = slot->made;
   current_->setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Preferred);
-  top_bar_->select_tab(mode_name);
+  top_bar_->select_tab(mode);
   pages_->setCurrentWidget(current_);
   current_->controls()->show();
   current_->setFocus();
   current_->set_active(true);
-  if (mode_name == "Lessons") {
+  if (mode == ModeId::lessons) {
     guide_->end();
     set_presenting(false);
   }
@@ -218,23 +217,23 @@ void MainWindow::switch_to(const QString& mode_name) {
   guide_->observe();
 }
 
-void MainWindow::begin(scenario::Lesson lesson) {
+void MainWindow::begin(core::Lesson lesson) {
   if (!may_discard()) return;
-  const std::optional<scenario::Scenario> run = unsaved_run();
+  const std::optional<core::Scenario> run = unsaved_run();
   guide_->begin(std::move(lesson));
   if (run) offer_back(*run);
 }
 
-bool MainWindow::replace_document(scenario::Scenario scenario) {
+bool MainWindow::replace_document(core::Scenario scenario) {
   if (!may_discard()) return false;
-  const std::optional<scenario::Scenario> run = unsaved_run();
+  const std::optional<core::Scenario> run = unsaved_run();
   document_.open(std::move(scenario));
   if (run) offer_back(*run);
   return true;
 }
 
 /// A question each time that another scenario is opened would get in a teacher's way.
-void MainWindow::offer_back(const scenario::Scenario& run) {
+void MainWindow::offer_back(const core::Scenario& run) {
   const auto bring_back = [this, run] {
     if (replace_document(run)) document_.mark_unsaved();
   };
@@ -243,18 +242,18 @@ void MainWindow::offer_back(const scenario::Scenario& run) {
 }
 
 /// What is stepped through in a lesson is not work to be asked about.
-std::optional<scenario::Scenario> MainWindow::unsaved_run() const {
+std::optional<core::Scenario> MainWindow::unsaved_run() const {
   if (step_mode_ == nullptr || guide_->page() != nullptr) return std::nullopt;
   return step_mode_->unsaved_run();
 }
 
 /// Fits the mode on view to the lesson's page, and to the audience.
 void MainWindow::arrange() {
-  const scenario::Page* page = guide_->page();
+  const core::Page* page = guide_->page();
   const Mode::Room otherwise = page != nullptr ? Mode::Room::for_a_lesson : Mode::Room::everything;
   current_->set_room(presenting_ ? Mode::Room::for_an_audience : otherwise);
   if (auto* surface = current_->findChild<ViewSurface*>())
-    surface->point_at(page != nullptr ? qt(page->point) : "");
+    surface->point_at(page != nullptr ? page->point : core::Pointer());
   auto* live = qobject_cast<LiveMode*>(current_);
   if (live != nullptr && page != nullptr && page->steps_per_second)
     live->speed().setValue(speed_for(*page->steps_per_second));
@@ -284,7 +283,7 @@ bool MainWindow::attempt(const std::function<void()>& action) {
   try {
     action();
     return true;
-  } catch (const scenario::BadInput& error) {
+  } catch (const core::BadInput& error) {
     complain(error.what());
     return false;
   }
@@ -298,22 +297,21 @@ void MainWindow::open_bytes(const std::string& name_or_path) {
       std::ignore = haproxy::RingFile(name_or_path).header();
       guide_->end();
       notice_->dismiss();
-      switch_to("File");
+      switch_to(ModeId::file);
       return static_cast<FileMode*>(current_)->open(name_or_path);
     }
-    if (auto lesson = scenario::load_lesson(name_or_path)) return begin(std::move(*lesson));
-    replace_document(scenario::load_scenario(name_or_path));
+    if (auto lesson = core::load_lesson(name_or_path)) return begin(std::move(*lesson));
+    replace_document(core::load_scenario(name_or_path));
   });
 }
 
 bool MainWindow::save(const QString& path) { return save(path, current_->scenario_to_save()); }
 
-bool MainWindow::save(const QString& path, const scenario::Scenario& scenario) {
+bool MainWindow::save(const QString& path, const core::Scenario& scenario) {
   bool was_saved = false;
   attempt([&] {
     if (document_.draft())
-      throw scenario::BadInput("",
-                               "A script has a mistake, so nothing was saved. Correct it first.");
+      throw core::BadInput("", "A script has a mistake, so nothing was saved. Correct it first.");
     if (saving_would_lose_words(local(path), scenario) &&
         ask(this,
             path + " has comments, roles or other text that will be gone if this is saved over it.",
@@ -347,14 +345,14 @@ void MainWindow::ask_and_export() {
   if (!path.isEmpty()) export_to(path);
 }
 
-bool MainWindow::ask_and_save(const std::optional<scenario::Scenario>& run) {
+bool MainWindow::ask_and_save(const std::optional<core::Scenario>& run) {
   centralWidget()->setFocus();  // so that an editor hands over its text
   const QString path = ask_for_new_file(this, "Save as", "run.toml", scenario_filter);
   return !path.isEmpty() && (run ? save(path, *run) : save(path));
 }
 
 bool MainWindow::may_go_on_after(const QString& question,
-                                 const std::optional<scenario::Scenario>& run) {
+                                 const std::optional<core::Scenario>& run) {
   const auto answer = ask(this, question, QMessageBox::Save | QMessageBox::Discard);
   return answer == QMessageBox::Discard || (answer == QMessageBox::Save && ask_and_save(run));
 }
@@ -372,7 +370,7 @@ bool MainWindow::may_close() {
     closes_after_export_ = answer == QMessageBox::Save && exporter_.is_busy();
     if (closes_after_export_) return false;
   }
-  const std::optional<scenario::Scenario> run = unsaved_run();
+  const std::optional<core::Scenario> run = unsaved_run();
   if (!run) return may_discard();
   // A run has its scripts in it, unless they have been edited since.
   if (!step_mode_->is_current() || document_.draft())

@@ -23,7 +23,7 @@ class MainWindow final : public QMainWindow {
 
  public:
   /// With no scenario given, it opens the one that was open last.
-  MainWindow(QSettings& settings, std::optional<scenario::Scenario> given);
+  MainWindow(QSettings& settings, std::optional<core::Scenario> given);
   ~MainWindow() override;
 
   [[nodiscard]] Document& document() { return document_; }
@@ -40,12 +40,12 @@ class MainWindow final : public QMainWindow {
   /// In the background. The notice says when it is done.
   void export_run(const QString& path);
 
-  void begin(scenario::Lesson lesson);
-  void switch_to(const QString& mode_name);
+  void begin(core::Lesson lesson);
+  void switch_to(ModeId mode);
 
  private:
   struct ModeSlot {
-    QString name;
+    ModeId id;
     std::function<Mode*()> make;
     Mode* made = nullptr;  // when it is first wanted, to keep the start quick
   };
@@ -65,13 +65,13 @@ class MainWindow final : public QMainWindow {
   void complain(const QString& cause);
   void show_document();
   bool attempt(const std::function<void()>& action);
-  bool save(const QString& path, const scenario::Scenario& scenario);
-  bool ask_and_save(const std::optional<scenario::Scenario>& run = {});
+  bool save(const QString& path, const core::Scenario& scenario);
+  bool ask_and_save(const std::optional<core::Scenario>& run = {});
   void ask_and_export();
-  bool replace_document(scenario::Scenario scenario);
-  void offer_back(const scenario::Scenario& run);
-  [[nodiscard]] std::optional<scenario::Scenario> unsaved_run() const;
-  bool may_go_on_after(const QString& question, const std::optional<scenario::Scenario>& run);
+  bool replace_document(core::Scenario scenario);
+  void offer_back(const core::Scenario& run);
+  [[nodiscard]] std::optional<core::Scenario> unsaved_run() const;
+  bool may_go_on_after(const QString& question, const std::optional<core::Scenario>& run);
   bool may_discard();
   bool may_close();
   void show_keys();

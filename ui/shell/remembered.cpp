@@ -1,31 +1,31 @@
 #include "ui/shell/remembered.hpp"
 
-#include "scenario/bad_input.hpp"
-#include "scenario/catalog.hpp"
-#include "scenario/scenario_file.hpp"
+#include "files/catalog.hpp"
+#include "files/scenario_file.hpp"
+#include "model/bad_input.hpp"
 #include "ui/text.hpp"
 
 namespace ringside::ui {
 
 namespace {
 
-std::optional<scenario::Scenario> last_scenario(const QSettings& settings) {
+std::optional<core::Scenario> last_scenario(const QSettings& settings) {
   try {
-    scenario::Scenario last =
-        scenario::parse_scenario(settings.value("scenario").toString().toStdString(),
-                                 settings.value("scenario_name").toString().toStdString());
+    core::Scenario last =
+        core::parse_scenario(settings.value("scenario").toString().toStdString(),
+                             settings.value("scenario_name").toString().toStdString());
     last.check();
     return last;
-  } catch (const scenario::BadInput&) {
+  } catch (const core::BadInput&) {
     return std::nullopt;
   }
 }
 
 }  // namespace
 
-scenario::Scenario remembered_scenario(const QSettings& settings) {
+core::Scenario remembered_scenario(const QSettings& settings) {
   if (auto last = last_scenario(settings)) return std::move(*last);
-  return scenario::load_scenario(scenario::built_in_names().front());
+  return core::load_scenario(core::built_in_names().front());
 }
 
 QString fault_in(QSettings& settings) {
@@ -35,7 +35,7 @@ QString fault_in(QSettings& settings) {
         .arg(settings.fileName());
   }
   // Only a write shows a full disk.
-  settings.setValue("format", static_cast<int>(scenario::file_format));
+  settings.setValue("format", static_cast<int>(core::file_format));
   settings.sync();
   if (settings.status() == QSettings::NoError) return {};
   return QString(
@@ -44,7 +44,7 @@ QString fault_in(QSettings& settings) {
       .arg(settings.fileName());
 }
 
-void remember_scenario(QSettings& settings, const scenario::Scenario& scenario) {
+void remember_scenario(QSettings& settings, const core::Scenario& scenario) {
   // A flaw left on would surprise whoever comes next.
   if (scenario.has_scripts() || scenario.flaw != nullptr) return;
   settings.setValue("scenario", qt(to_toml(scenario)));

@@ -2,12 +2,12 @@
 
 #include <QFile>
 
-#include "engine/live/start_thread.hpp"
 #include "ui/files/film.hpp"
+#include "ui/text.hpp"
 
 namespace ringside::ui {
 
-void RunExporter::add(const scenario::Scenario& run, const QString& path) {
+void RunExporter::add(const core::Scenario& run, const QString& path) {
   jobs_.push_back({run, path, &Theme::current()});
   show_progress();
   if (jobs_.size() == 1) start_first();
@@ -15,32 +15,26 @@ void RunExporter::add(const scenario::Scenario& run, const QString& path) {
 
 void RunExporter::show_progress() {
   QStringList paths;
-  for (const Job& job : jobs_) paths << job.path;
+  for (const Export& each : jobs_) paths << each.path;
   const auto cancel = [this] {
     if (!is_busy()) return;
     jobs_.erase(jobs_.begin() + 1, jobs_.end());
-    thread_.request_stop();
+    job_.cancel();
   };
   notice_.say(Banner::Kind::plain, "Exporting " + paths.join(", and then "), {{"Cancel", cancel}});
 }
 
 void RunExporter::start_first() {
-  const auto save = [this, job = jobs_.front()](const std::stop_token& stop) {
-    constexpr QSize size(1280, 720);
-    QString failure;
-    try {
-      save_film({job.run, size, *job.theme}, QFile::encodeName(job.path).toStdString(), {}, stop);
-      if (stop.stop_requested()) failure = "The export of " + job.path + " was cancelled";
-    } catch (const std::exception& error) {
-      failure = error.what();
-    }
-    QMetaObject::invokeMethod(this, [=, this] { end_first(failure); });
-  };
-  try {
-    thread_ = engine::start_thread(save);
-  } catch (const engine::NoThread& error) {
-    end_first(error.what());
-  }
+  const Export& first = jobs_.front();
+  job_.start(
+      [first](const core::Job::Progress& job) {
+        constexpr QSize size(1280, 720);
+        const std::string path = QFile::encodeName(first.path).toStdString();
+        save_film({first.run, size, *first.theme}, path, {}, job.stop);
+        return job.stop.stop_requested() ? "The export of " + first.path + " was cancelled"
+                                         : QString();
+      },
+      [this](const core::Job::Result<QString>& end) { end_first(end ? *end : qt(end.error())); });
 }
 
 void RunExporter::end_first(const QString& failure) {

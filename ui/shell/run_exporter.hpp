@@ -1,9 +1,9 @@
 #pragma once
 
 #include <deque>
-#include <thread>
 
-#include "scenario/scenario.hpp"
+#include "model/scenario.hpp"
+#include "ui/modes/post.hpp"
 #include "ui/panels/banner.hpp"
 #include "ui/theme/theme.hpp"
 
@@ -16,7 +16,7 @@ class RunExporter final : public QObject {
  public:
   explicit RunExporter(Banner& notice) : notice_(notice) {}
 
-  void add(const scenario::Scenario& run, const QString& path);
+  void add(const core::Scenario& run, const QString& path);
   [[nodiscard]] bool is_busy() const { return !jobs_.empty(); }
 
  Q_SIGNALS:
@@ -24,8 +24,8 @@ class RunExporter final : public QObject {
   void succeeded();
 
  private:
-  struct Job {
-    scenario::Scenario run;
+  struct Export {
+    core::Scenario run;
     QString path;
     const Theme* theme;
   };
@@ -35,10 +35,10 @@ class RunExporter final : public QObject {
   void show_progress();
 
   Banner& notice_;
-  std::deque<Job> jobs_;  // the first is under way
+  std::deque<Export> jobs_;  // the first is under way
   QStringList written_;
   QStringList failures_;
-  std::jthread thread_;
+  core::Job job_{post_to(this)};
 };
 
 }  // namespace ringside::ui

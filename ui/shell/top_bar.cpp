@@ -4,7 +4,7 @@
 #include <QEvent>
 #include <QToolButton>
 
-#include "scenario/catalog.hpp"
+#include "files/catalog.hpp"
 #include "ui/text.hpp"
 
 namespace ringside::ui {
@@ -74,21 +74,19 @@ void TopBar::place_controls() {
   updateGeometry();
 }
 
-void TopBar::add_tab(const QString& name, const QKeySequence& key) {
-  QPushButton* tab = button(name, key.toString(QKeySequence::NativeText));
+void TopBar::add_tab(core::ModeId mode, const QKeySequence& key) {
+  QPushButton* tab = button(qt(name_of(mode)), key.toString(QKeySequence::NativeText));
   tab->setCheckable(true);
-  tabs_->addButton(tab);
+  tabs_->addButton(tab, std::to_underlying(mode));
   tab_row_->addWidget(tab);
   tab->setVisible(!key.isEmpty());
-  connect(tab, &QPushButton::clicked, this, [this, name] { Q_EMIT wants_mode(name); });
+  connect(tab, &QPushButton::clicked, this, [this, mode] { Q_EMIT wants_mode(mode); });
 }
 
-void TopBar::select_tab(const QString& name) {
-  for (QAbstractButton* tab : tabs_->buttons()) {
-    if (tab->text() != name) continue;
-    tab->show();
-    tab->setChecked(true);
-  }
+void TopBar::select_tab(core::ModeId mode) {
+  QAbstractButton* tab = tabs_->button(std::to_underlying(mode));
+  tab->show();
+  tab->setChecked(true);
 }
 
 void TopBar::show_title(const QString& title, const QString& description) {
@@ -98,9 +96,9 @@ void TopBar::show_title(const QString& title, const QString& description) {
 }
 
 void TopBar::fill_scenarios() {
-  const scenario::Structure* group = nullptr;
-  for (const std::string& name : scenario::built_in_names()) {
-    const scenario::Scenario each = scenario::load_scenario(name);
+  const core::Structure* group = nullptr;
+  for (const std::string& name : core::built_in_names()) {
+    const core::Scenario each = core::load_scenario(name);
     if (each.flaw != nullptr && std::exchange(group, each.structure) != each.structure) {
       scenarios_->insertSeparator(scenarios_->count());
     }

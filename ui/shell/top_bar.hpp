@@ -3,6 +3,7 @@
 #include <QButtonGroup>
 #include <QMenu>
 
+#include "modes/job/mode_id.hpp"
 #include "ui/panels/card.hpp"
 
 namespace ringside::ui {
@@ -15,8 +16,8 @@ class TopBar final : public QWidget {
   TopBar();
 
   /// With no key, the tab stays hidden until it is first selected.
-  void add_tab(const QString& name, const QKeySequence& key);
-  void select_tab(const QString& name);
+  void add_tab(core::ModeId mode, const QKeySequence& key);
+  void select_tab(core::ModeId mode);
   void add_controls(QWidget* controls) { controls_->layout()->addWidget(controls); }
   void show_title(const QString& title, const QString& description);
   [[nodiscard]] QMenu& menu() const { return *menu_; }
@@ -24,7 +25,7 @@ class TopBar final : public QWidget {
 
  Q_SIGNALS:
   void wants_scenario(const QString& name);
-  void wants_mode(const QString& name);
+  void wants_mode(ringside::core::ModeId mode);
 
  private:
   bool event(QEvent* event) override;

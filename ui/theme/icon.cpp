@@ -3,14 +3,13 @@
 #include <QPainter>
 #include <QSvgRenderer>
 
-#include "scenario/embedded.hpp"
+#include "files/embedded.hpp"
 
 namespace ringside::ui {
 
 QIcon program_icon() {
   const std::string_view svg =
-      std::ranges::find(scenario::embedded_files(), "resources/ringside.svg",
-                        &scenario::EmbeddedFile::path)
+      std::ranges::find(core::embedded_files(), "resources/ringside.svg", &core::EmbeddedFile::path)
           ->text;
   QPixmap picture(128, 128);
   picture.fill(Qt::transparent);

@@ -7,7 +7,7 @@
 
 namespace ringside::ui {
 
-using scenario::ThreadId;
+using core::ThreadId;
 
 Canvas::Canvas(QPainter& painter, const Theme& colours, std::vector<Hint>* hints)
     : theme(colours), painter_(painter), hints_(hints) {
@@ -83,7 +83,7 @@ void Canvas::hatch(const QRectF& area, const QColor& colour) {
   }
 }
 
-void Canvas::badge(QPointF centre, const scenario::Identity& thread, double radius, bool frozen) {
+void Canvas::badge(QPointF centre, const core::Identity& thread, double radius, bool frozen) {
   const QColor fill = theme.thread(thread.colour);
   const QRectF area(centre - QPointF(radius, radius), QSizeF(2 * radius, 2 * radius));
   box(area, fill, frozen ? QPen(theme.bad, 2) : QPen(Qt::NoPen), frozen ? 3 : radius);
@@ -94,13 +94,13 @@ void Canvas::badge(QPointF centre, const scenario::Identity& thread, double radi
 }
 
 void Canvas::badges(QPointF first, QPointF stride, const std::vector<ThreadId>& ids,
-                    const scenario::Frame& frame, std::size_t most, double radius) {
-  std::vector<const scenario::ThreadView*> threads;
+                    const core::Frame& frame, std::size_t most, double radius) {
+  std::vector<const core::ThreadView*> threads;
   for (const ThreadId id : ids) {
     if (const auto* thread = frame.thread(id)) threads.push_back(thread);
   }
   // A frozen thread is the one that the viewer is looking for.
-  std::ranges::stable_partition(threads, &scenario::ThreadView::frozen);
+  std::ranges::stable_partition(threads, &core::ThreadView::frozen);
   const std::size_t shown =
       std::min(threads.size(), ids.size() > most ? std::max<std::size_t>(most - 1, 1) : most);
   for (std::size_t i = 0; i < shown; ++i, first += stride) {
@@ -123,18 +123,19 @@ void Canvas::legend(const QRectF& area, const std::vector<Key>& keys) {
   }
 }
 
-void Canvas::hint(const QPainterPath& area, const std::function<QString()>& words) {
-  if (hints_ != nullptr) hints_->push_back({painter_.transform().map(area), words()});
+void Canvas::hint(const QPainterPath& area, const std::function<QString()>& words,
+                  const QString& part) {
+  if (hints_ != nullptr) hints_->push_back({painter_.transform().map(area), words(), part});
 }
 
-void Canvas::hint(const QRectF& area, const std::function<QString()>& words) {
+void Canvas::hint(const QRectF& area, const std::function<QString()>& words, const QString& part) {
   if (hints_ == nullptr) return;
   QPainterPath path;
   path.addRect(area);
-  hint(path, words);
+  hint(path, words, part);
 }
 
-std::optional<QPen> emphasis(const Theme& theme, const scenario::Frame& frame,
+std::optional<QPen> emphasis(const Theme& theme, const core::Frame& frame,
                              const std::function<bool(const Label&)>& is_this_part) {
   if (frame.violation && frame.violation->place && is_this_part(*frame.violation->place)) {
     return QPen(theme.bad, 4);
@@ -143,14 +144,14 @@ std::optional<QPen> emphasis(const Theme& theme, const scenario::Frame& frame,
   return std::nullopt;
 }
 
-std::optional<QPen> emphasis(const Theme& theme, const scenario::Frame& frame,
+std::optional<QPen> emphasis(const Theme& theme, const core::Frame& frame,
                              std::string_view variable) {
   return emphasis(theme, frame, [variable](const Label& label) { return variable == label.name; });
 }
 
-void paint_shared_lock(Canvas& canvas, const QRectF& area, const scenario::Frame& frame) {
-  const auto writer = holders_of(frame, "the write lock");
-  const auto holders = writer.empty() ? holders_of(frame, "the read lock") : writer;
+void paint_shared_lock(Canvas& canvas, const QRectF& area, const core::Frame& frame) {
+  const auto writer = holders_of(frame, "read-write lock");
+  const auto holders = writer.empty() ? holders_of(frame, "read-write lock", true) : writer;
   const char* mode = writer.empty() ? "read lock" : "write lock";
   canvas.box(area, canvas.theme.inset,
              emphasis(canvas.theme, frame, "read-write lock").value_or(Qt::NoPen));
@@ -159,7 +160,7 @@ void paint_shared_lock(Canvas& canvas, const QRectF& area, const scenario::Frame
   canvas.badges({area.right() - 15, area.center().y()}, {-21, 0}, holders, frame, 3, 9.5);
 }
 
-QString thread_names(const scenario::Frame& frame, const std::vector<ThreadId>& ids) {
+QString thread_names(const core::Frame& frame, const std::vector<ThreadId>& ids) {
   constexpr qsizetype most = 6;
   QStringList names;
   for (const ThreadId id : ids) {
@@ -171,10 +172,12 @@ QString thread_names(const scenario::Frame& frame, const std::vector<ThreadId>& 
   return names.join(", ");
 }
 
-std::vector<ThreadId> holders_of(const scenario::Frame& frame, std::string_view lock) {
+std::vector<ThreadId> holders_of(const core::Frame& frame, std::string_view lock, bool shared) {
   std::vector<ThreadId> ids;
-  for (const scenario::ThreadView& thread : frame.threads) {
-    if (std::ranges::count(thread.locks, lock) > 0) ids.push_back(thread.id);
+  for (const core::ThreadView& thread : frame.threads) {
+    for (const core::LockView& held : thread.locks) {
+      if (held.name == lock && held.shared == shared) ids.push_back(thread.id);
+    }
   }
   return ids;
 }

@@ -8,7 +8,7 @@
 #include <optional>
 #include <vector>
 
-#include "scenario/frame.hpp"
+#include "model/frame.hpp"
 #include "ui/theme/theme.hpp"
 
 namespace ringside::ui {
@@ -24,6 +24,7 @@ struct TextStyle {
 struct Hint {
   QPainterPath area;
   QString text;
+  QString part;  ///< Its name, if a lesson can point at it.
 };
 
 /// A painter with the shapes that every view shares.
@@ -48,11 +49,10 @@ class Canvas {
   /// Diagonal stripes, so that a state does not show by colour alone.
   void hatch(const QRectF& area, const QColor& colour);
   /// A thread's disc. A frozen thread's is square.
-  void badge(QPointF centre, const scenario::Identity& thread, double radius = 11,
-             bool frozen = false);
+  void badge(QPointF centre, const core::Identity& thread, double radius = 11, bool frozen = false);
   /// Up to `most` discs from `first` on, and then how many more there are.
-  void badges(QPointF first, QPointF stride, const std::vector<scenario::ThreadId>& ids,
-              const scenario::Frame& frame, std::size_t most, double radius = 11);
+  void badges(QPointF first, QPointF stride, const std::vector<core::ThreadId>& ids,
+              const core::Frame& frame, std::size_t most, double radius = 11);
 
   struct Key {
     QString name;
@@ -63,8 +63,9 @@ class Canvas {
   void legend(const QRectF& area, const std::vector<Key>& keys);
 
   /// The text is made only if someone is asking.
-  void hint(const QPainterPath& area, const std::function<QString()>& words);
-  void hint(const QRectF& area, const std::function<QString()>& words);
+  void hint(const QPainterPath& area, const std::function<QString()>& words,
+            const QString& part = {});
+  void hint(const QRectF& area, const std::function<QString()>& words, const QString& part = {});
 
   [[nodiscard]] bool wants_hints() const { return hints_ != nullptr; }
   [[nodiscard]] QPainter& painter() const { return painter_; }
@@ -77,20 +78,20 @@ class Canvas {
 };
 
 /// The outline for a part of the picture, if the last step changed it or a violation is about it.
-[[nodiscard]] std::optional<QPen> emphasis(const Theme& theme, const scenario::Frame& frame,
+[[nodiscard]] std::optional<QPen> emphasis(const Theme& theme, const core::Frame& frame,
                                            const std::function<bool(const Label&)>& is_this_part);
 
-[[nodiscard]] std::optional<QPen> emphasis(const Theme& theme, const scenario::Frame& frame,
+[[nodiscard]] std::optional<QPen> emphasis(const Theme& theme, const core::Frame& frame,
                                            std::string_view variable);
 
 /// A structure's read-write lock, and who holds it.
-void paint_shared_lock(Canvas& canvas, const QRectF& area, const scenario::Frame& frame);
+void paint_shared_lock(Canvas& canvas, const QRectF& area, const core::Frame& frame);
 
 /// "reader 1, reader 2".
-[[nodiscard]] QString thread_names(const scenario::Frame& frame,
-                                   const std::vector<scenario::ThreadId>& ids);
-/// Who holds a lock, such as "the read lock".
-[[nodiscard]] std::vector<scenario::ThreadId> holders_of(const scenario::Frame& frame,
-                                                         std::string_view lock);
+[[nodiscard]] QString thread_names(const core::Frame& frame,
+                                   const std::vector<core::ThreadId>& ids);
+/// Who holds a lock, or with `shared` shares it.
+[[nodiscard]] std::vector<core::ThreadId> holders_of(const core::Frame& frame,
+                                                     std::string_view lock, bool shared = false);
 
 }  // namespace ringside::ui

@@ -1,13 +1,13 @@
 #include "ui/views/counter_view.hpp"
 
-#include "scenario/counter/counter_picture.hpp"
+#include "structures/counter/counter_picture.hpp"
 #include "ui/text.hpp"
 
 namespace ringside::ui {
 
-using scenario::CounterPicture;
+using core::CounterPicture;
 
-void CounterView::paint(Canvas& canvas, QSizeF size, const scenario::Frame& frame) const {
+void CounterView::paint(Canvas& canvas, QSizeF size, const core::Frame& frame) const {
   const auto& counter = dynamic_cast<const CounterPicture&>(*frame.picture);
   const Theme& theme = canvas.theme;
   const QRectF box(size.width() / 2 - 115, size.height() / 2 - 135, 230, 92);
@@ -15,7 +15,7 @@ void CounterView::paint(Canvas& canvas, QSizeF size, const scenario::Frame& fram
   canvas.label({box.center().x(), box.top() + 17}, "the count", {theme.on_fill, 12});
   canvas.label(box.center() + QPointF(0, 10), grouped(counter.count),
                {theme.on_fill, 32, {}, QFont::Bold});
-  canvas.hint(box, [] { return QString("The one number that every thread adds to."); });
+  canvas.hint(box, [] { return QString("The one number that every thread adds to."); }, "count");
   const bool lost = counter.finished > counter.count;
   canvas.label({box.center().x(), box.top() - 18},
                QString("%1 finished%2")
@@ -24,7 +24,7 @@ void CounterView::paint(Canvas& canvas, QSizeF size, const scenario::Frame& fram
                {lost ? theme.bad : theme.muted, 13, {}, QFont::DemiBold});
   if (counter.method == Method::locked) {
     const QRectF lock(box.right() + 10, box.center().y() - 15, 96, 30);
-    const auto holder = holders_of(frame, "the lock");
+    const auto holder = holders_of(frame, "lock");
     canvas.box(lock, theme.inset, emphasis(theme, frame, "lock").value_or(Qt::NoPen));
     canvas.text(lock.adjusted(9, 0, 0, 0), holder.empty() ? "lock: free" : "lock",
                 {theme.text, 12, Qt::AlignLeft});
@@ -36,7 +36,7 @@ void CounterView::paint(Canvas& canvas, QSizeF size, const scenario::Frame& fram
       std::min(150.0, size.width() / static_cast<double>(std::max<std::size_t>(shown, 1)));
   QRectF card((size.width() - pitch * static_cast<double>(shown)) / 2 + 4, box.bottom() + 62,
               pitch - 8, 96);
-  for (const scenario::ThreadView& thread : std::span(frame.threads).first(shown)) {
+  for (const core::ThreadView& thread : std::span(frame.threads).first(shown)) {
     const auto seen = counter.seen.find(thread.id);
     const bool has_read = seen != counter.seen.end();
     const bool stale = has_read && seen->second != counter.count && thread.locks.empty();
@@ -61,14 +61,14 @@ void CounterView::paint(Canvas& canvas, QSizeF size, const scenario::Frame& fram
   }
 }
 
-QString CounterView::caption(const scenario::Frame& frame) const {
+QString CounterView::caption(const core::Frame& frame) const {
   constexpr std::array methods{"plain: read, then write", "locked: one thread at a time",
                                "cas: write only if unchanged"};
   return methods.at(
       static_cast<std::size_t>(dynamic_cast<const CounterPicture&>(*frame.picture).method));
 }
 
-scenario::Viewport CounterView::viewport(QSizeF size) const {
+core::Viewport CounterView::viewport(QSizeF size) const {
   return {{}, static_cast<std::uint64_t>(size.width() / 96)};
 }
 

@@ -1,14 +1,14 @@
 #include "ui/views/log_view.hpp"
 
-#include "scenario/log/log_picture.hpp"
-#include "scenario/notify/notify_picture.hpp"
+#include "structures/log/log_picture.hpp"
+#include "structures/notify/notify_picture.hpp"
 #include "ui/text.hpp"
 #include "ui/views/ring_parts.hpp"
 #include "ui/views/window_view.hpp"
 
 namespace ringside::ui {
 
-using scenario::LogPicture;
+using core::LogPicture;
 
 namespace {
 
@@ -25,8 +25,8 @@ struct LogGeometry {
   QRectF ring;
 };
 
-void paint_commits(Canvas& canvas, const QRectF& area, const scenario::Frame& frame,
-                   const scenario::NotifyPicture& queue) {
+void paint_commits(Canvas& canvas, const QRectF& area, const core::Frame& frame,
+                   const core::NotifyPicture& queue) {
   const Theme& theme = canvas.theme;
   const QRectF fifo = area.adjusted(2, 0, -120, 0);
   canvas.box(fifo, theme.inset, emphasis(theme, frame, "queue lock").value_or(QPen(theme.line)));
@@ -34,7 +34,7 @@ void paint_commits(Canvas& canvas, const QRectF& area, const scenario::Frame& fr
     return QString("Each commit is announced here, in order. The listener writes it to the ring.");
   });
   QRectF pill(fifo.right() - 42, fifo.top() + 6, 38, fifo.height() - 12);
-  const auto paint_pill = [&](const QRectF& at, const scenario::Announcement& event,
+  const auto paint_pill = [&](const QRectF& at, const core::Announcement& event,
                               const QColor& fill) {
     canvas.box(at, fill);
     // The state counts commits from 1, and ids begin at 0.
@@ -57,7 +57,7 @@ void paint_commits(Canvas& canvas, const QRectF& area, const scenario::Frame& fr
 
 }  // namespace
 
-void LogView::paint(Canvas& canvas, QSizeF size, const scenario::Frame& frame) const {
+void LogView::paint(Canvas& canvas, QSizeF size, const core::Frame& frame) const {
   const auto& log = dynamic_cast<const LogPicture&>(*frame.picture);
   const LogGeometry geometry(size);
   const Theme& theme = canvas.theme;
@@ -69,14 +69,14 @@ void LogView::paint(Canvas& canvas, QSizeF size, const scenario::Frame& frame) c
   title(geometry.queue, "2. Notify queue: commits, in order");
   title(geometry.ring, "3. Ring: what readers follow");
 
-  scenario::Frame part = frame;
+  core::Frame part = frame;
   part.picture = log.window;
   canvas.painter().translate(geometry.window.topLeft());
   WindowView().paint(canvas, geometry.window.size(), part);
   canvas.painter().translate(-geometry.window.topLeft());
   paint_commits(canvas, geometry.queue, frame,
-                dynamic_cast<const scenario::NotifyPicture&>(*log.queue));
-  const auto& ring = dynamic_cast<const scenario::RingPicture&>(*log.ring);
+                dynamic_cast<const core::NotifyPicture&>(*log.queue));
+  const auto& ring = dynamic_cast<const core::RingPicture&>(*log.ring);
   paint_band({canvas, RingGeometry::band_in(geometry.ring, ring.capacity), frame, ring});
 
   constexpr std::array states{
@@ -91,12 +91,12 @@ void LogView::paint(Canvas& canvas, QSizeF size, const scenario::Frame& frame) c
        Qt::AlignLeft | Qt::AlignVCenter, QFont::DemiBold});
 }
 
-QString LogView::caption(const scenario::Frame& frame) const {
+QString LogView::caption(const core::Frame& frame) const {
   return QString("a workload, not consensus · %1 committed")
       .arg(grouped(frame.counter("committed")));
 }
 
-scenario::Viewport LogView::viewport(QSizeF size) const {
+core::Viewport LogView::viewport(QSizeF size) const {
   return WindowView().viewport(LogGeometry(size).window.size());
 }
 

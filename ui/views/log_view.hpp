@@ -7,9 +7,9 @@ namespace ringside::ui {
 /// On the left the window, and under it the queue and the leader; on the right the ring.
 class LogView final : public View {
  public:
-  void paint(Canvas& canvas, QSizeF size, const scenario::Frame& frame) const override;
-  [[nodiscard]] QString caption(const scenario::Frame& frame) const override;
-  [[nodiscard]] scenario::Viewport viewport(QSizeF size) const override;
+  void paint(Canvas& canvas, QSizeF size, const core::Frame& frame) const override;
+  [[nodiscard]] QString caption(const core::Frame& frame) const override;
+  [[nodiscard]] core::Viewport viewport(QSizeF size) const override;
 
  private:
   [[nodiscard]] double least_width() const override { return 620; }

@@ -2,20 +2,20 @@
 
 #include <array>
 
-#include "scenario/notify/notify_picture.hpp"
+#include "structures/notify/notify_picture.hpp"
 #include "ui/text.hpp"
 
 namespace ringside::ui {
 
-using scenario::Announcement;
-using scenario::NotifyPicture;
-using scenario::ThreadId;
+using core::Announcement;
+using core::NotifyPicture;
+using core::ThreadId;
 
 namespace {
 
 constexpr double pill_pitch = 31;
 
-const NotifyPicture& queue_in(const scenario::Frame& frame) {
+const NotifyPicture& queue_in(const core::Frame& frame) {
   return dynamic_cast<const NotifyPicture&>(*frame.picture);
 }
 
@@ -68,7 +68,7 @@ struct NotifyGeometry {
 
 class NotifyScene {
  public:
-  NotifyScene(Canvas& canvas, QSizeF size, const scenario::Frame& frame)
+  NotifyScene(Canvas& canvas, QSizeF size, const core::Frame& frame)
       : canvas_(canvas),
         theme_(canvas.theme),
         frame_(frame),
@@ -112,7 +112,7 @@ class NotifyScene {
     });
   }
 
-  [[nodiscard]] QString doing(const scenario::ThreadView& thread) const {
+  [[nodiscard]] QString doing(const core::ThreadView& thread) const {
     if (thread.frozen) return "frozen";
     if (thread.id == queue_.owner) return "owner";
     if (thread.id == queue_.holder) return "holds";
@@ -124,7 +124,7 @@ class NotifyScene {
     heading(geometry_.producers, "Producers");
     const NotifyGeometry::Rows rows(geometry_.producers, frame_.threads.size(), 26, 46);
     for (std::size_t i = 0; i < rows.shown; ++i) {
-      const scenario::ThreadView& thread = frame_.threads[i];
+      const core::ThreadView& thread = frame_.threads[i];
       const QRectF row = rows[i];
       const QString word = doing(thread);
       const double from = row.left() + 30 + (word.isEmpty() ? 0 : 42);
@@ -148,7 +148,7 @@ class NotifyScene {
     auto pen = emphasis(theme_, frame_, "module lock");
     if (!pen) pen = emphasis(theme_, frame_, "state");
     canvas_.box(area, theme_.inset, pen.value_or(QPen(theme_.line)));
-    const auto holder = holders_of(frame_, "the module lock");
+    const auto holder = holders_of(frame_, "module lock");
     canvas_.text({area.left() + 10, area.top() + 5, area.width() - 20, 18},
                  holder.empty() ? "Module" : "Module, locked", {theme_.muted, 11, Qt::AlignLeft});
     canvas_.text({area.left() + 10, area.top() + 24, area.width() - 44, 28},
@@ -159,11 +159,14 @@ class NotifyScene {
                   {area.left() + 24, geometry_.fifo.top() - 3}, theme_.muted);
     canvas_.text({area.left() + 32, area.bottom(), 160, geometry_.fifo.top() - area.bottom()},
                  "push", {theme_.muted, 11, Qt::AlignLeft});
-    canvas_.hint(area.adjusted(0, 0, -36, 0), [] {
-      return QString(
-          "Producers change the state under the module lock, and push an event before they "
-          "unlock.");
-    });
+    canvas_.hint(
+        area.adjusted(0, 0, -36, 0),
+        [] {
+          return QString(
+              "Producers change the state under the module lock, and push an event before they "
+              "unlock.");
+        },
+        "module");
   }
 
   void paint_fifo() {
@@ -187,15 +190,15 @@ class NotifyScene {
     canvas_.text(row,
                  QString("FIFO: %1%2%3").arg(grouped(queue_.waiting), bound, full ? ", full" : ""),
                  {full ? theme_.bad : theme_.text, 12, Qt::AlignLeft, QFont::DemiBold});
-    canvas_.badges({area.right() - 12, row.center().y() + 2}, {},
-                   holders_of(frame_, "the queue lock"), frame_, 1, 9.5);
+    canvas_.badges({area.right() - 12, row.center().y() + 2}, {}, holders_of(frame_, "queue lock"),
+                   frame_, 1, 9.5);
     if (queue_.totals.refused > 0) {
       row.translate(0, 18);
       canvas_.text(row, grouped(queue_.totals.refused) + " refused",
                    {full ? theme_.bad : theme_.muted, 12, Qt::AlignLeft});
     }
     std::vector<ThreadId> waiting;
-    for (const scenario::ThreadView& thread : frame_.threads) {
+    for (const core::ThreadView& thread : frame_.threads) {
       if (thread.waits_for("wake")) waiting.push_back(thread.id);
     }
     if (waiting.empty()) return;
@@ -221,10 +224,13 @@ class NotifyScene {
     if (thread != nullptr) canvas_.badge(centre, *thread, 16, thread->frozen);
     const char* role = held ? "hold" : queue_.owner == ThreadId{} ? "no owner" : "owner";
     canvas_.label(centre + QPointF(0, 33), role, {held ? theme_.bad : theme_.muted, 11});
-    canvas_.hint(seat, [] {
-      return QString(
-          "The one thread that is dispatching. It calls the listeners with no lock held.");
-    });
+    canvas_.hint(
+        seat,
+        [] {
+          return QString(
+              "The one thread that is dispatching. It calls the listeners with no lock held.");
+        },
+        "owner");
     if (queue_.batch_left == 0 || queue_.owner == ThreadId{}) return;
     paint_event({centre.x() - 14, seat.top() - 34, 28, 28}, queue_.delivering);
     if (queue_.batch_left > 1) {
@@ -274,9 +280,12 @@ class NotifyScene {
                   : condition != nullptr ? theme_.bad
                                          : theme_.muted,
                   11, Qt::AlignRight});
-    canvas_.hint(area, [&] {
-      return QString("%1 has heard %2 events.").arg(qt(listener.name), grouped(listener.heard));
-    });
+    canvas_.hint(
+        area,
+        [&] {
+          return QString("%1 has heard %2 events.").arg(qt(listener.name), grouped(listener.heard));
+        },
+        "listener");
     if (!roomy) return;
     const auto room = static_cast<std::size_t>(title.width() / pill_pitch);
     QRectF pill(title.left(), title.bottom(), pill_pitch - 4, std::min(26.0, area.height() - 32));
@@ -289,18 +298,18 @@ class NotifyScene {
 
   Canvas& canvas_;
   const Theme& theme_;
-  const scenario::Frame& frame_;
+  const core::Frame& frame_;
   const NotifyPicture& queue_;
   NotifyGeometry geometry_;
 };
 
 }  // namespace
 
-void NotifyView::paint(Canvas& canvas, QSizeF size, const scenario::Frame& frame) const {
+void NotifyView::paint(Canvas& canvas, QSizeF size, const core::Frame& frame) const {
   NotifyScene(canvas, size, frame).paint();
 }
 
-QString NotifyView::caption(const scenario::Frame& frame) const {
+QString NotifyView::caption(const core::Frame& frame) const {
   constexpr std::array promises{"exit: ordered and serial", "wait: delivered on return",
                                 "gate: real-time"};
   const NotifyPicture& queue = queue_in(frame);
@@ -308,7 +317,7 @@ QString NotifyView::caption(const scenario::Frame& frame) const {
       .arg(promises.at(static_cast<std::size_t>(queue.strategy)), grouped(queue.totals.pushed));
 }
 
-scenario::Viewport NotifyView::viewport(QSizeF size) const {
+core::Viewport NotifyView::viewport(QSizeF size) const {
   return {{}, NotifyGeometry(size).pills()};
 }
 

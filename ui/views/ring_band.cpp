@@ -6,7 +6,7 @@
 
 namespace ringside::ui {
 
-using scenario::RingPicture;
+using core::RingPicture;
 
 namespace {
 
@@ -95,7 +95,7 @@ struct Pin {
   QPointF centre;
   const RingPicture::Barrier* first;
   std::size_t barriers = 0;
-  std::vector<scenario::ThreadId> readers{};
+  std::vector<core::ThreadId> readers{};
 };
 
 QRectF square_at(QPointF centre) { return {centre - QPointF(11, 11), QSizeF(22, 22)}; }
@@ -132,7 +132,7 @@ void paint_pin(const RingScene& scene, const Pin& pin, std::vector<QRectF>& take
     scene.canvas.box(square_at(pin.centre).adjusted(3, 3, -3, -3), scene.colour_of(*pin.first),
                      Qt::NoPen, 8);
   scene.canvas.badges(pin.centre, stride, pin.readers, scene.frame, places);
-  scene.canvas.hint(square_at(pin.centre), [&] { return scene.explain(*pin.first); });
+  scene.canvas.hint(square_at(pin.centre), [&] { return scene.explain(*pin.first); }, "barrier");
   if (pin.barriers > 1) return;
   const QString count = QString("RC %1").arg(pin.first->count);
   const QSizeF size(Canvas::width_of(count, 11, QFont::DemiBold), 14);
@@ -185,8 +185,9 @@ void paint_ends(const RingScene& scene, const std::vector<QRectF>& pins) {
     scene.canvas.arrow(shape.point(turn, shape.inner - 13), shape.point(turn, shape.inner - 2),
                        colour);
     scene.canvas.label(place, name, {colour, 11, {}, QFont::DemiBold});
-    scene.canvas.hint(QRectF(place - QPointF(18, 10), QSizeF(36, 20)),
-                      [&] { return QString("Offset %1. %2").arg(grouped(offset), meaning); });
+    scene.canvas.hint(
+        QRectF(place - QPointF(18, 10), QSizeF(36, 20)),
+        [&] { return QString("Offset %1. %2").arg(grouped(offset), meaning); }, name);
   };
   // When they are close, their names are pushed apart.
   const double used =

@@ -5,7 +5,7 @@
 
 namespace ringside::ui {
 
-using scenario::RingPicture;
+using core::RingPicture;
 
 namespace {
 

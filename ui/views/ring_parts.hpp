@@ -1,7 +1,7 @@
 /// The parts of the ring's view.
 #pragma once
 
-#include "scenario/ring/ring_picture.hpp"
+#include "structures/ring/ring_picture.hpp"
 #include "ui/views/canvas.hpp"
 #include "ui/views/ring_geometry.hpp"
 
@@ -10,16 +10,16 @@ namespace ringside::ui {
 struct RingScene {
   Canvas& canvas;
   const RingGeometry& geometry;
-  const scenario::Frame& frame;
-  const scenario::RingPicture& ring;
+  const core::Frame& frame;
+  const core::RingPicture& ring;
 
   /// The outline for a variable of the ring, if it is to be picked out.
   [[nodiscard]] std::optional<QPen> emphasis_of(std::string_view name,
                                                 std::optional<std::uint64_t> offset = {}) const;
   /// Red if it is what makes the writer drop, and otherwise its first reader's colour.
-  [[nodiscard]] QColor colour_of(const scenario::RingPicture::Barrier& barrier) const;
-  [[nodiscard]] QString explain(const scenario::RingPicture::Barrier& barrier) const;
-  [[nodiscard]] static QString explain(const scenario::RingPicture::RecordSpan& record);
+  [[nodiscard]] QColor colour_of(const core::RingPicture::Barrier& barrier) const;
+  [[nodiscard]] QString explain(const core::RingPicture::Barrier& barrier) const;
+  [[nodiscard]] static QString explain(const core::RingPicture::RecordSpan& record);
 };
 
 void paint_band(const RingScene& scene);

@@ -7,13 +7,13 @@
 
 namespace ringside::ui {
 
-using scenario::RingPicture;
+using core::RingPicture;
 
 namespace {
 
 constexpr double lag_row_height = 25;
 
-const RingPicture& ring_in(const scenario::Frame& frame) {
+const RingPicture& ring_in(const core::Frame& frame) {
   return dynamic_cast<const RingPicture&>(*frame.picture);
 }
 
@@ -23,12 +23,16 @@ double paint_guard(const RingScene& scene) {
   const Theme& theme = canvas.theme;
   QRectF row(geometry.side.topLeft(), QSizeF(geometry.side.width(), lag_row_height));
   paint_shared_lock(canvas, row.adjusted(0, -2, -2, 2), frame);
-  canvas.hint(row.adjusted(0, 0, -70, 0), [&] {
-    return QString(scene.ring.guard == Guard::rwlock
-                       ? "The writer holds the write lock for each write, and a reader the read "
-                         "lock for each batch."
-                       : "Readers share this lock, but only a resize waits for it.");
-  });
+  canvas.hint(
+      row.adjusted(0, 0, -70, 0),
+      [&] {
+        return QString(
+            scene.ring.guard == Guard::rwlock
+                ? "The writer holds the write lock for each write, and a reader the read "
+                  "lock for each batch."
+                : "Readers share this lock, but only a resize waits for it.");
+      },
+      "lock");
   if (ring.guard == Guard::rwlock) return row.bottom() + 10;
 
   row.translate(0, lag_row_height + 6);
@@ -50,13 +54,13 @@ double paint_guard(const RingScene& scene) {
 void paint_lags(const RingScene& scene, double top) {
   const auto& [canvas, geometry, frame, ring] = scene;
   const Theme& theme = canvas.theme;
-  std::map<scenario::ThreadId, std::uint64_t> lags;
+  std::map<core::ThreadId, std::uint64_t> lags;
   for (const auto& barrier : ring.barriers) {
     for (const auto id : barrier.readers)
       lags.emplace(id, ring.tail - std::min(barrier.at, ring.tail));
   }
   std::erase_if(lags, [&](const auto& lag) { return scene.frame.thread(lag.first) == nullptr; });
-  std::vector<std::pair<scenario::ThreadId, std::uint64_t>> rows(lags.begin(), lags.end());
+  std::vector<std::pair<core::ThreadId, std::uint64_t>> rows(lags.begin(), lags.end());
   const double bottom = geometry.side.bottom() - 54;
   const auto room = static_cast<std::size_t>(std::max(1.0, (bottom - top) / lag_row_height - 1));
   QRectF row(geometry.side.left(), top, geometry.side.width(), lag_row_height);
@@ -70,7 +74,7 @@ void paint_lags(const RingScene& scene, double top) {
   }
   for (const auto& [id, lag] : rows) {
     row.translate(0, lag_row_height);
-    const scenario::ThreadView& thread = *frame.thread(id);
+    const core::ThreadView& thread = *frame.thread(id);
     canvas.badge({row.left() + 10, row.center().y()}, thread, 10, thread.frozen);
     QRectF bar(row.left() + 26, row.center().y() - 4, row.width() - 86, 8);
     canvas.box(bar, theme.inset, Qt::NoPen, 4);
@@ -96,10 +100,10 @@ void paint_counts(const RingScene& scene) {
 }
 
 /// Why the writer is not writing, if it is not.
-QString holdup(const scenario::Frame& frame, const RingPicture& ring) {
-  const auto inside = holders_of(frame, "the read lock");
+QString holdup(const core::Frame& frame, const RingPicture& ring) {
+  const auto inside = holders_of(frame, "read-write lock", true);
   if (std::ranges::any_of(inside, [&](auto id) { return frame.thread(id)->frozen; }) &&
-      std::ranges::any_of(frame.threads, [](const scenario::ThreadView& thread) {
+      std::ranges::any_of(frame.threads, [](const core::ThreadView& thread) {
         return thread.waits_for("read-write lock");
       })) {
     return QString("The writer is blocked: the read lock is held by %1.")
@@ -147,7 +151,7 @@ QString RingScene::explain(const RingPicture::RecordSpan& record) {
       .arg(QString::number(record.message), bytes_text(record.payload_size), grouped(record.at));
 }
 
-void RingView::paint(Canvas& canvas, QSizeF size, const scenario::Frame& frame) const {
+void RingView::paint(Canvas& canvas, QSizeF size, const core::Frame& frame) const {
   const RingPicture& ring = ring_in(frame);
   const RingGeometry geometry(size, ring.capacity);
   const RingScene scene{canvas, geometry, frame, ring};
@@ -170,7 +174,7 @@ void RingView::paint(Canvas& canvas, QSizeF size, const scenario::Frame& frame) 
         "What the last step read or changed, or the message that is selected."}});
 }
 
-QString RingView::caption(const scenario::Frame& frame) const {
+QString RingView::caption(const core::Frame& frame) const {
   const RingPicture& ring = ring_in(frame);
   const QString guard = ring.guard == Guard::cas ? "cas guard" : "rwlock guard";
   return QString("%1 · %2 record%5 · offsets %3 to %4")
@@ -178,11 +182,11 @@ QString RingView::caption(const scenario::Frame& frame) const {
            grouped(ring.head), grouped(ring.tail), ring.record_count == 1 ? "" : "s");
 }
 
-scenario::Viewport RingView::viewport(QSizeF size) const {
+core::Viewport RingView::viewport(QSizeF size) const {
   return {first_, RingGeometry(size, 1).strip_cells()};
 }
 
-void RingView::scroll(int notches, const scenario::Frame& frame) {
+void RingView::scroll(int notches, const core::Frame& frame) {
   constexpr std::int64_t bytes_per_notch = 8;
   const RingPicture& ring = ring_in(frame);
   const auto first = static_cast<std::int64_t>(ring.detail_first) + notches * bytes_per_notch;
@@ -190,7 +194,7 @@ void RingView::scroll(int notches, const scenario::Frame& frame) {
   if (*first_ + ring.detail_bytes.size() > ring.tail) follow();
 }
 
-void RingView::click(QPointF point, QSizeF size, const scenario::Frame& frame) {
+void RingView::click(QPointF point, QSizeF size, const core::Frame& frame) {
   const RingPicture& ring = ring_in(frame);
   const auto index = RingGeometry(size, ring.capacity).index_at(point);
   if (!index) return follow();

@@ -7,11 +7,11 @@ namespace ringside::ui {
 /// The whole ring as a band, the readers' lags beside it, and some bytes in close-up below.
 class RingView final : public View {
  public:
-  void paint(Canvas& canvas, QSizeF size, const scenario::Frame& frame) const override;
-  [[nodiscard]] QString caption(const scenario::Frame& frame) const override;
-  [[nodiscard]] scenario::Viewport viewport(QSizeF size) const override;
-  void scroll(int notches, const scenario::Frame& frame) override;
-  void click(QPointF point, QSizeF size, const scenario::Frame& frame) override;
+  void paint(Canvas& canvas, QSizeF size, const core::Frame& frame) const override;
+  [[nodiscard]] QString caption(const core::Frame& frame) const override;
+  [[nodiscard]] core::Viewport viewport(QSizeF size) const override;
+  void scroll(int notches, const core::Frame& frame) override;
+  void click(QPointF point, QSizeF size, const core::Frame& frame) override;
 };
 
 }  // namespace ringside::ui

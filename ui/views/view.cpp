@@ -1,22 +1,13 @@
 #include "ui/views/view.hpp"
 
 #include <algorithm>
-#include <map>
 
-#include "ui/views/counter_view.hpp"
-#include "ui/views/log_view.hpp"
-#include "ui/views/notify_view.hpp"
-#include "ui/views/ring_view.hpp"
-#include "ui/views/window_view.hpp"
+#include "ui/views/all.hpp"
 
 namespace ringside::ui {
 
-std::unique_ptr<View> make_view(const scenario::Structure& structure) {
-  static const std::map<std::string_view, std::function<std::unique_ptr<View>()>> makers{
-      {"ring", std::make_unique<RingView>},       {"window", std::make_unique<WindowView>},
-      {"notify", std::make_unique<NotifyView>},   {"log", std::make_unique<LogView>},
-      {"counter", std::make_unique<CounterView>},
-  };
+std::unique_ptr<View> make_view(const core::Structure& structure) {
+  static const ViewMakers makers = view_makers();
   return makers.at(structure.name)();
 }
 

@@ -1,10 +1,11 @@
 #pragma once
 
 #include <QSizeF>
+#include <map>
 #include <memory>
 
-#include "scenario/frame.hpp"
-#include "scenario/structure.hpp"
+#include "model/frame.hpp"
+#include "model/structure.hpp"
 #include "ui/views/canvas.hpp"
 
 namespace ringside::ui {
@@ -15,17 +16,17 @@ class View {
  public:
   virtual ~View() = default;
 
-  virtual void paint(Canvas& canvas, QSizeF size, const scenario::Frame& frame) const = 0;
+  virtual void paint(Canvas& canvas, QSizeF size, const core::Frame& frame) const = 0;
   /// A few words for the corner of its card.
-  [[nodiscard]] virtual QString caption(const scenario::Frame& frame) const = 0;
+  [[nodiscard]] virtual QString caption(const core::Frame& frame) const = 0;
   /// The part that it has room to show.
-  [[nodiscard]] virtual scenario::Viewport viewport(QSizeF size) const = 0;
+  [[nodiscard]] virtual core::Viewport viewport(QSizeF size) const = 0;
 
   /// Views are laid out for about 640 by 380. In more room all of it grows, the type included.
   [[nodiscard]] double zoom_for(QSizeF size) const;
 
-  virtual void scroll(int /*notches*/, const scenario::Frame& /*frame*/) {}
-  virtual void click(QPointF /*point*/, QSizeF /*size*/, const scenario::Frame& /*frame*/) {}
+  virtual void scroll(int /*notches*/, const core::Frame& /*frame*/) {}
+  virtual void click(QPointF /*point*/, QSizeF /*size*/, const core::Frame& /*frame*/) {}
   void turn_to(std::uint64_t first) { first_ = first; }
   /// Goes back to following the action.
   void follow() { first_.reset(); }
@@ -37,6 +38,7 @@ class View {
   std::optional<std::uint64_t> first_;
 };
 
-[[nodiscard]] std::unique_ptr<View> make_view(const scenario::Structure& structure);
+using ViewMakers = std::map<std::string_view, std::function<std::unique_ptr<View>()>>;
+[[nodiscard]] std::unique_ptr<View> make_view(const core::Structure& structure);
 
 }  // namespace ringside::ui

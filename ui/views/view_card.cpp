@@ -18,7 +18,7 @@ ViewSurface::ViewSurface() {
   setAttribute(Qt::WA_OpaquePaintEvent);
 }
 
-void ViewSurface::set_structure(const scenario::Structure& structure) {
+void ViewSurface::set_structure(const core::Structure& structure) {
   view_ = make_view(structure);
   show_frame(nullptr);
 }
@@ -28,8 +28,8 @@ void ViewSurface::show_frame(FramePointer frame) {
   update();
 }
 
-scenario::Viewport ViewSurface::viewport() const {
-  return view_ ? view_->viewport(QSizeF(size()) / zoom()) : scenario::Viewport{};
+core::Viewport ViewSurface::viewport() const {
+  return view_ ? view_->viewport(QSizeF(size()) / zoom()) : core::Viewport{};
 }
 
 QString ViewSurface::caption() const { return frame_ ? view_->caption(*frame_) : QString(); }
@@ -42,23 +42,25 @@ void ViewSurface::paint(QPainter& painter, std::vector<Hint>* hints) const {
 }
 
 // Hints are worked out when one is asked for, and not 60 times a second.
-std::vector<Hint> ViewSurface::parts_about(const QString& words) const {
+std::vector<Hint> ViewSurface::parts_at(const core::Pointer& pointer) const {
   std::vector<Hint> hints;
   QPicture unseen;
   QPainter painter(&unseen);
   paint(painter, &hints);
-  std::erase_if(hints,
-                [&](const Hint& hint) { return !hint.text.contains(words, Qt::CaseInsensitive); });
+  std::erase_if(hints, [&, text = qt(pointer.text)](const Hint& hint) {
+    return pointer.is_words ? !hint.text.contains(text, Qt::CaseInsensitive)
+                            : hint.part.compare(text, Qt::CaseInsensitive) != 0;
+  });
   return hints;
 }
 
-void ViewSurface::point_at(const QString& words) {
-  pointed_at_ = words;
+void ViewSurface::point_at(const core::Pointer& pointer) {
+  pointed_at_ = pointer;
   update();
 }
 
 QString ViewSurface::hint_at(QPoint point) const {
-  const std::vector<Hint> hints = parts_about({});
+  const std::vector<Hint> hints = parts_at({.text = {}, .is_words = true});
   for (const Hint& hint : std::views::reverse(hints)) {
     if (hint.area.contains(QPointF(point))) return hint.text;
   }
@@ -76,10 +78,10 @@ void ViewSurface::paintEvent(QPaintEvent* /*event*/) {
   QPainter painter(this);
   painter.fillRect(rect(), Theme::current().card);
   paint(painter, nullptr);
-  if (pointed_at_.isEmpty()) return;
+  if (pointed_at_.text.empty()) return;
   painter.resetTransform();
   Canvas canvas(painter, Theme::current());
-  for (const Hint& part : parts_about(pointed_at_)) {
+  for (const Hint& part : parts_at(pointed_at_)) {
     canvas.box(part.area.boundingRect().adjusted(-5, -5, 5, 5), Qt::NoBrush,
                QPen(canvas.theme.good, 2.5, Qt::DotLine), 9);
   }
@@ -114,7 +116,7 @@ void ViewSurface::mouseMoveEvent(QMouseEvent* event) { mousePressEvent(event); }
 
 ViewCard::ViewCard() : Card(" "), surface(new ViewSurface) { body()->addWidget(surface, 1); }
 
-void ViewCard::set_structure(const scenario::Structure& structure) {
+void ViewCard::set_structure(const core::Structure& structure) {
   set_heading(qt(structure.title));
   set_corner({});
   surface->set_structure(structure);

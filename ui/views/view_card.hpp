@@ -2,12 +2,13 @@
 
 #include <memory>
 
+#include "course/lesson.hpp"
 #include "ui/panels/card.hpp"
 #include "ui/views/view.hpp"
 
 namespace ringside::ui {
 
-using FramePointer = std::shared_ptr<const scenario::Frame>;
+using FramePointer = std::shared_ptr<const core::Frame>;
 
 /// Shows frames through a View, with its tooltips, and passes it clicks and scrolling.
 class ViewSurface final : public QWidget {
@@ -16,18 +17,17 @@ class ViewSurface final : public QWidget {
  public:
   ViewSurface();
 
-  void set_structure(const scenario::Structure& structure);
+  void set_structure(const core::Structure& structure);
   void show_frame(FramePointer frame);
-  [[nodiscard]] scenario::Viewport viewport() const;
+  [[nodiscard]] core::Viewport viewport() const;
   [[nodiscard]] QString caption() const;
   /// What the part of the picture at this point is.
   [[nodiscard]] QString hint_at(QPoint point) const;
 
-  /// The parts of the picture whose tooltips have these words.
-  [[nodiscard]] std::vector<Hint> parts_about(const QString& words) const;
+  [[nodiscard]] std::vector<Hint> parts_at(const core::Pointer& pointer) const;
   void turn_to(std::uint64_t first) { view_->turn_to(first); }
   /// Rings those parts, from now on.
-  void point_at(const QString& words);
+  void point_at(const core::Pointer& pointer);
 
  Q_SIGNALS:
   void viewport_changed();
@@ -47,7 +47,7 @@ class ViewSurface final : public QWidget {
 
   std::unique_ptr<View> view_;
   FramePointer frame_;
-  QString pointed_at_;
+  core::Pointer pointed_at_;
 };
 
 /// A surface in a card, under the structure's name and its caption.
@@ -55,7 +55,7 @@ class ViewCard final : public Card {
  public:
   ViewCard();
 
-  void set_structure(const scenario::Structure& structure);
+  void set_structure(const core::Structure& structure);
   void show_frame(FramePointer frame);
 
   ViewSurface* const surface;

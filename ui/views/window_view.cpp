@@ -4,18 +4,18 @@
 #include <array>
 #include <map>
 
-#include "scenario/window/window_picture.hpp"
+#include "structures/window/window_picture.hpp"
 #include "ui/text.hpp"
 #include "ui/views/window_geometry.hpp"
 
 namespace ringside::ui {
 
-using scenario::EntryState;
-using scenario::WindowPicture;
+using core::EntryState;
+using core::WindowPicture;
 
 namespace {
 
-const WindowPicture& window_in(const scenario::Frame& frame) {
+const WindowPicture& window_in(const core::Frame& frame) {
   return dynamic_cast<const WindowPicture&>(*frame.picture);
 }
 
@@ -26,7 +26,7 @@ const char* name_of(EntryState state) {
 
 class WindowScene {
  public:
-  WindowScene(Canvas& canvas, QSizeF size, const scenario::Frame& frame)
+  WindowScene(Canvas& canvas, QSizeF size, const core::Frame& frame)
       : canvas_(canvas),
         theme_(canvas.theme),
         frame_(frame),
@@ -96,14 +96,14 @@ class WindowScene {
     canvas_.label(row(names_slot ? 45 : 39), name_of(entry.state),
                   {ink, small, {}, QFont::DemiBold});
     canvas_.label(row(names_slot ? 60 : 58), QString("count %1").arg(entry.count), {ink, small});
-    canvas_.hint(card, [&] { return explain(entry); });
+    canvas_.hint(card, [&] { return explain(entry); }, QString("entry %1").arg(entry.id));
     paint_threads(entry, card);
     paint_chain(entry, card);
   }
 
   void paint_threads(const WindowPicture::Entry& entry, const QRectF& card) {
-    std::vector<scenario::ThreadId> ids = entry.pinned_by;
-    if (entry.locked_by != scenario::ThreadId{}) ids.insert(ids.begin(), entry.locked_by);
+    std::vector<core::ThreadId> ids = entry.pinned_by;
+    if (entry.locked_by != core::ThreadId{}) ids.insert(ids.begin(), entry.locked_by);
     const double offset = ids.size() > 1 ? 10.5 : 0;
     canvas_.badges({card.center().x() - offset, card.top() - 14}, {21, 0}, ids, frame_, 2, 10);
   }
@@ -145,7 +145,7 @@ class WindowScene {
                        .arg(entry.id % window_.special_size)
                        .arg(name_of(entry.state))
                        .arg(entry.count);
-    if (entry.locked_by != scenario::ThreadId{})
+    if (entry.locked_by != core::ThreadId{})
       text += "\nLocked by " + thread_names(frame_, {entry.locked_by}) + ".";
     if (!entry.pinned_by.empty())
       text += "\nPinned by " + thread_names(frame_, entry.pinned_by) + ".";
@@ -178,30 +178,33 @@ class WindowScene {
       canvas_.arrow({x, y - 6}, {x, geometry_.cards_top - 3}, colour);
       const QRectF area(left, y - 9, width, 18);
       canvas_.text(area, text, {colour, 12, Qt::AlignLeft, QFont::DemiBold});
-      canvas_.hint(area, [] {
-        return QString(
-            "start is the lowest id inside, and end is one past the highest that is set. In "
-            "scheme 2 every id below last_start has been cleaned.");
-      });
+      canvas_.hint(
+          area,
+          [] {
+            return QString(
+                "start is the lowest id inside, and end is one past the highest that is set. In "
+                "scheme 2 every id below last_start has been cleaned.");
+          },
+          "start");
       if (left >= taken_until) taken_until = left + width + 6;
     }
   }
 
   void paint_sizes() {
     const auto bar = [&](std::uint64_t from, std::uint64_t to, const QColor& colour,
-                         const QString& text, const char* meaning) {
+                         const QString& text, const char* part, const char* meaning) {
       const QRectF area(QPointF(edge_of(from) + 3, geometry_.sizes_top),
                         QPointF(edge_of(to) - 3, geometry_.sizes_top + 22));
       if (area.width() <= 0) return;
       canvas_.line(area.topLeft(), area.topRight(), QPen(colour, 2));
       canvas_.text(area.adjusted(-8, 2, 8, 0), text, {colour, 11});
-      canvas_.hint(area, [&] { return QString(meaning); });
+      canvas_.hint(area, [&] { return QString(meaning); }, part);
     };
     const std::uint64_t limit = window_.base + window_.common_size;
-    bar(window_.base, limit, theme_.muted, "common: " + grouped(window_.common_size),
+    bar(window_.base, limit, theme_.muted, "common: " + grouped(window_.common_size), "common",
         "The ids that an ordinary set may use.");
     bar(limit, window_.base + window_.special_size, theme_.good,
-        "reserved: " + grouped(window_.special_size - window_.common_size),
+        "reserved: " + grouped(window_.special_size - window_.common_size), "reserve",
         "Only set_special may use these, so that a new leader can write its sync barrier into a "
         "full window.");
   }
@@ -248,7 +251,7 @@ class WindowScene {
 
   Canvas& canvas_;
   const Theme& theme_;
-  const scenario::Frame& frame_;
+  const core::Frame& frame_;
   const WindowPicture& window_;
   WindowGeometry geometry_;
   std::size_t shown_;
@@ -257,11 +260,11 @@ class WindowScene {
 
 }  // namespace
 
-void WindowView::paint(Canvas& canvas, QSizeF size, const scenario::Frame& frame) const {
+void WindowView::paint(Canvas& canvas, QSizeF size, const core::Frame& frame) const {
   WindowScene(canvas, size, frame).paint();
 }
 
-QString WindowView::caption(const scenario::Frame& frame) const {
+QString WindowView::caption(const core::Frame& frame) const {
   constexpr std::array guards{"a read-write lock", "entry states and last_start",
                               "entry states alone"};
   const WindowPicture& window = window_in(frame);
@@ -271,17 +274,17 @@ QString WindowView::caption(const scenario::Frame& frame) const {
            grouped(window.end));
 }
 
-scenario::Viewport WindowView::viewport(QSizeF size) const {
+core::Viewport WindowView::viewport(QSizeF size) const {
   return {first_, WindowGeometry::cards_for(size)};
 }
 
-void WindowView::scroll(int notches, const scenario::Frame& frame) {
+void WindowView::scroll(int notches, const core::Frame& frame) {
   const WindowPicture& window = window_in(frame);
   const auto first = static_cast<std::int64_t>(window.entries.front().id - window.base);
   first_ = static_cast<std::uint64_t>(std::max<std::int64_t>(0, first + std::int64_t{2} * notches));
 }
 
-void WindowView::click(QPointF point, QSizeF size, const scenario::Frame& frame) {
+void WindowView::click(QPointF point, QSizeF size, const core::Frame& frame) {
   const WindowPicture& window = window_in(frame);
   const WindowGeometry geometry(size, window.special_size);
   if (!geometry.has_overview || !geometry.overview.adjusted(0, -6, 0, 10).contains(point)) return;

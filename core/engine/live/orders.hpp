@@ -5,7 +5,7 @@
 #include <optional>
 #include <string_view>
 
-#include "engine/access.hpp"
+#include "engine/events/access.hpp"
 
 namespace ringside::engine {
 

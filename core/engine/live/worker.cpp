@@ -114,7 +114,7 @@ void Worker::run(Priority priority) {
     work_until_told();
   } catch (const Abandoned&) {  // NOLINT(bugprone-empty-catch): unwinding was the purpose.
   } catch (const std::exception& error) {
-    fail({"exception", error.what()});
+    fail({exception_kind, error.what()});
   }
   lock.lock();
   watched_ = nullptr;
@@ -199,12 +199,12 @@ void Worker::dawdle() {
   park(lock, Stop::dawdling);
 }
 
-void Worker::note(Tone tone, std::string text) {
+void Worker::note(Fact result) {
   if (notes_.size() >= max_notes) {
     ++unnoted_;
     return;
   }
-  notes_.push_back({id(), tone, std::move(text), Clock::now().time_since_epoch().count()});
+  notes_.push_back({id(), std::move(result), Clock::now().time_since_epoch().count()});
 }
 
 void Worker::fail(Violation violation) {

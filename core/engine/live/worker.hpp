@@ -16,10 +16,10 @@
 #include <thread>
 #include <vector>
 
-#include "engine/actor.hpp"
+#include "engine/events/actor.hpp"
+#include "engine/events/observer.hpp"
+#include "engine/events/thread_report.hpp"
 #include "engine/live/orders.hpp"
-#include "engine/observer.hpp"
-#include "engine/thread_report.hpp"
 
 namespace ringside::engine {
 
@@ -65,7 +65,7 @@ class Worker final : public Observer {
   void after(const Access& access) override;
   bool wait(const Access& access, Wait& wait) override;
   void dawdle() override;
-  void note(Tone tone, std::string text) override;
+  void note(Fact result) override;
   void fail(Violation violation) override;
 
   void run(Priority priority);

@@ -1,6 +1,9 @@
 #include "engine/search/execution.hpp"
 
-#include "engine/observer.hpp"
+#include <format>
+#include <stdexcept>
+
+#include "engine/events/observer.hpp"
 #include "engine/search/fiber.hpp"
 
 namespace ringside::engine {
@@ -35,12 +38,6 @@ class Execution::Thread final : public Observer {
     return digest(results_, learnt, learnt_on_request_, operations_, next_.label,
                   next_.where.line());
   }
-  /// All that matters of a thread that will never run again.
-  [[nodiscard]] std::uint64_t locks_held() const {
-    std::uint64_t sum = 0;
-    for (const HeldLock& lock : held()) sum += digest(*lock.label, lock.shared);
-    return sum;
-  }
   [[nodiscard]] bool returned() const { return fiber_.returned(); }
 
   /// The caller must be Alone, as for report().
@@ -62,17 +59,12 @@ class Execution::Thread final : public Observer {
     return report;
   }
 
-  [[nodiscard]] std::optional<Footprint> blocked_footprint() {
-    if (fiber_.returned() || wait_ == nullptr) return std::nullopt;
+  [[nodiscard]] std::optional<Footprint> blocked_footprint() const {
+    const Alone alone;
+    if (fiber_.returned() || wait_ == nullptr || wait_->ready()) return std::nullopt;
     Footprint footprint;
     footprint.add(next_);
-    const Observing observing(*this);
-    rehearsal_ = &footprint;
-    in_condition_ = true;
-    const bool ready = wait_->ready();
-    in_condition_ = false;
-    rehearsal_ = nullptr;
-    return ready ? std::nullopt : std::optional(footprint);
+    return footprint;
   }
 
  private:
@@ -82,7 +74,6 @@ class Execution::Thread final : public Observer {
   }
 
   void run() {
-    std::string error;
     try {
       while (!abandoned_ && actor_.work({}) != Actor::Outcome::finished) {
         ++operations_;
@@ -91,10 +82,8 @@ class Execution::Thread final : public Observer {
       if (!abandoned_) actor_.leave();
     } catch (const Abandoned&) {  // NOLINT(bugprone-empty-catch): unwinding was the purpose.
     } catch (const std::exception& thrown) {
-      // Not reported from here, as a fiber must not be suspended inside a catch block.
-      error = thrown.what();
+      fail({exception_kind, thrown.what()});
     }
-    if (!error.empty()) fail({"exception", error});
   }
 
   void before(const Access& access) override {
@@ -128,7 +117,6 @@ class Execution::Thread final : public Observer {
   }
 
   void touch(const Access& access) override {
-    if (rehearsal_ != nullptr) return rehearsal_->add(access);
     if (abandoned_ || !index_) return;
     execution_.taken_.footprint.add(access);
     execution_.races_.observe(*index_, access);
@@ -139,10 +127,10 @@ class Execution::Thread final : public Observer {
     if (execution_.instruments_.on_access) execution_.instruments_.on_access(access);
   }
 
-  void note(Tone tone, std::string text) override {
+  void note(Fact result) override {
     if (abandoned_) return;
-    results_ = digest(results_, std::hash<std::string>()(text));
-    execution_.notes_.push_back({id(), tone, std::move(text)});
+    results_ = digest(results_, result);
+    execution_.notes_.push_back({id(), std::move(result)});
   }
 
   void fail(Violation violation) override {
@@ -163,7 +151,6 @@ class Execution::Thread final : public Observer {
   std::optional<Choice> index_;
   Access next_;
   const Wait* wait_ = nullptr;
-  Footprint* rehearsal_ = nullptr;
   std::function<void()> with_next_step_;
   Access last_;
   std::uint64_t operations_ = 0;
@@ -218,20 +205,38 @@ void Execution::run_setup() {
 const Execution::Taken& Execution::advance(Choice thread) {
   const bool times_out = only_time_outs_;
   threads_[thread]->take_step();
-  if (drops_retries_ && taken_.step.access.is_retry()) dropped_ |= only(thread);
+  // These keep their order, so that check_always() is shown every state that it could tell apart.
+  if (taken_.footprint.writes_any(checked_))
+    taken_.footprint.add({.action = Action::ghost_write, .label = {"what is checked"}});
+  memory_.require_distinct_labels();
   take_stock();
   const bool cut_short = violation_ && !ran_to_its_end_;
   if (times_out || cut_short) taken_.footprint.conflict_with_all();
   return taken_;
 }
 
+/// What the check looks at in the first state is all that it may ever look at.
+void Execution::check_this_state() {
+  const Alone alone([this](const Access& access) {
+    const std::uint64_t variable = Digester<Label>::of(access.label);
+    if (std::ranges::contains(checked_, variable)) return;
+    if (has_checked_) {
+      throw std::logic_error(std::format(
+          "check_always() looks at '{}', which it did not in the first state", access.label.name));
+    }
+    checked_.push_back(variable);
+  });
+  violation_ = subject_->check_always();
+  has_checked_ = true;
+}
+
 void Execution::take_stock() {
   using State = ThreadReport::State;
-  const Alone alone;
   enabled_ = 0;
   only_time_outs_ = false;
-  if (!violation_) violation_ = subject_->check_always();
+  if (!violation_) check_this_state();
   if (violation_) return;
+  const Alone alone;
   ThreadSet sleepers = 0;
   bool anyone_waits = false;
   for (Choice thread = 0; thread < threads_.size(); ++thread) {
@@ -240,8 +245,6 @@ void Execution::take_stock() {
     sleepers |= state == State::asleep ? only(thread) : 0;
     anyone_waits = anyone_waits || state == State::waiting;
   }
-  enabled_ &= ~dropped_;
-  if (dropped_ != 0) return;
   only_time_outs_ = enabled_ == 0 && sleepers != 0;
   if (only_time_outs_) enabled_ = sleepers;
   if (enabled_ != 0) return;
@@ -257,19 +260,17 @@ Verdict Execution::verdict() const {
 }
 
 std::uint64_t Execution::state() const {
-  std::uint64_t state = digest(memory_.digest(), dropped_);
+  std::uint64_t state = memory_.digest();
   ThreadSet running = 0;
   for (Choice thread = 0; thread < threads_.size(); ++thread) {
-    const bool dropped = (dropped_ & only(thread)) != 0;
-    state =
-        digest(state, dropped ? threads_[thread]->locks_held() : threads_[thread]->local_state());
-    if (!dropped && !threads_[thread]->returned()) running |= only(thread);
+    state = digest(state, threads_[thread]->local_state());
+    if (!threads_[thread]->returned()) running |= only(thread);
   }
   return digest(state, races_.digest(running));
 }
 
 std::optional<Footprint> Execution::blocked_footprint(Choice thread) {
-  return (dropped_ & only(thread)) != 0 ? std::nullopt : threads_[thread]->blocked_footprint();
+  return threads_[thread]->blocked_footprint();
 }
 
 const Access& Execution::next_of(Choice thread) const { return threads_[thread]->next(); }

@@ -49,12 +49,6 @@ class Execution {
   [[nodiscard]] bool only_time_outs() const { return only_time_outs_; }
   [[nodiscard]] bool is_over() const { return enabled_ == 0; }
 
-  /// From now on a thread that goes back to retry is never run again. Had it begun its
-  /// loop a little later it would have done just the same, so another run covers it.
-  void drop_retries() { drops_retries_ = true; }
-  /// Whether it did that to a thread, and so cannot have run to its end.
-  [[nodiscard]] bool dropped_a_thread() const { return dropped_ != 0; }
-
   /// `thread` must be enabled. The result is good until the next step.
   const Taken& advance(Choice thread);
 
@@ -81,6 +75,7 @@ class Execution {
   class Thread;
 
   void run_setup();
+  void check_this_state();
   void take_stock();
 
   Instruments instruments_;
@@ -90,8 +85,8 @@ class Execution {
   std::unique_ptr<Thread> setup_;
   std::vector<std::unique_ptr<Thread>> threads_;
   ThreadSet enabled_ = 0;
-  ThreadSet dropped_ = 0;
-  bool drops_retries_ = false;
+  std::vector<std::uint64_t> checked_;  // the variables that check_always() looks at
+  bool has_checked_ = false;
   bool only_time_outs_ = false;
   bool ran_to_its_end_ = false;
   Taken taken_{};

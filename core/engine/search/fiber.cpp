@@ -6,6 +6,8 @@
 #define ASAN_UNPOISON_MEMORY_REGION(address, size)
 #endif
 
+#include <cxxabi.h>
+
 #include <boost/context/protected_fixedsize_stack.hpp>
 #include <vector>
 
@@ -81,8 +83,14 @@ Fiber::~Fiber() { stacks.give_back(stack_); }
 void Fiber::resume() {
   void* saved = nullptr;
   leaving(&saved, static_cast<char*>(stack_.sp) - stack_.size, stack_.size);
+  swap_exceptions();
   self_ = std::move(self_).resume();
+  swap_exceptions();
   arrived(saved, nullptr, nullptr);
+}
+
+void Fiber::swap_exceptions() {
+  std::swap(set_aside_, *reinterpret_cast<Exceptions*>(abi::__cxa_get_globals()));
 }
 
 void Fiber::suspend() {

@@ -2,8 +2,9 @@
 
 #include <boost/container/small_vector.hpp>
 #include <cstdint>
+#include <span>
 
-#include "engine/access.hpp"
+#include "engine/events/access.hpp"
 
 namespace ringside::engine {
 
@@ -25,6 +26,7 @@ class Footprint {
   [[nodiscard]] bool conflicts_with_all() const { return with_all_; }
   /// Whether another thread can keep the step from being taken.
   [[nodiscard]] bool can_block() const { return can_block_; }
+  [[nodiscard]] bool writes_any(std::span<const std::uint64_t> variables) const;
   [[nodiscard]] Relation relation_to(const Footprint& later) const;
   [[nodiscard]] std::uint64_t digest() const;
 
@@ -36,8 +38,11 @@ class Footprint {
     Kind kind;
   };
 
+  [[nodiscard]] bool writes_data() const;
+
   boost::container::small_vector<Use, 4> uses_;
   bool with_all_ = false;
+  bool reads_all_ = false;
   bool can_block_ = false;
 };
 

@@ -19,13 +19,17 @@ bool releases(std::memory_order order) {
 }  // namespace
 
 RaceDetector::RaceDetector(std::size_t threads, const std::optional<Site>& weakened)
-    : weakened_(weakened), clocks_(threads) {
+    : weakened_(weakened), clocks_(threads), fenced_(threads) {
   for (std::size_t thread = 0; thread < threads; ++thread) clocks_[thread].set(thread, 1);
 }
 
 void RaceDetector::observe(std::size_t thread, const Access& access) {
   if (access.is_atomic()) return observe_atomic(thread, access);
   if (access.takes_lock() || access.frees_lock()) return observe_lock(thread, access);
+  if (access.action == Action::fence) {
+    clocks_[thread].join(fenced_[thread].to_acquire);
+    return release(thread, fenced_[thread].to_release);
+  }
   if (access.action == Action::renew) return forget(access.extent);
   if (access.action != Action::read && access.action != Action::write) return;
   for (const Extent extent : {access.extent, access.wrapped}) {
@@ -51,6 +55,13 @@ std::uint64_t RaceDetector::digest(std::uint64_t running) const {
       if (by_writers || follows(released.by_sharers))
         carriers += engine::digest(released.label, by_writers);
     }
+    for (std::size_t thread = 0; thread < clocks_.size(); ++thread) {
+      const bool is_unordered = (unordered >> thread & 1) != 0;
+      const bool will_acquire = is_unordered && follows(fenced_[thread].to_acquire);
+      const bool can_release = (running >> thread & 1) != 0 && follows(fenced_[thread].to_release);
+      if (will_acquire || can_release)
+        carriers += engine::digest(thread, will_acquire, can_release);
+    }
     // Values share a label, and are told apart by what they hold.
     const std::uint64_t value =
         past.digest_at == nullptr ? 0 : past.digest_at(std::bit_cast<const void*>(begin));
@@ -70,11 +81,12 @@ void RaceDetector::observe_atomic(std::size_t thread, const Access& access) {
   VectorClock& released = released_by(access).by_writers;
   if (access.action == Action::store) {
     released = {};  // A store ends the release sequence. A read-modify-write carries it on.
-  } else if (acquires(order)) {
-    clocks_[thread].join(released);
+  } else {
+    (acquires(order) ? clocks_[thread] : fenced_[thread].to_acquire).join(released);
   }
   if (access.in_buffer) use(thread, access, access.extent, writes);
   if (writes && releases(order)) release(thread, released);
+  if (writes && !releases(order)) released.join(fenced_[thread].to_release);
 }
 
 void RaceDetector::observe_lock(std::size_t thread, const Access& access) {

@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include "engine/access.hpp"
+#include "engine/events/access.hpp"
 #include "engine/search/vector_clock.hpp"
 
 namespace ringside::engine {
@@ -56,6 +56,11 @@ class RaceDetector {
     VectorClock by_sharers;
     Label label;
   };
+  /// What a thread's relaxed operations pass on and pick up, by way of fences.
+  struct Fenced {
+    VectorClock to_release;  ///< Its clock at its last fence.
+    VectorClock to_acquire;  ///< At its next.
+  };
   struct Past {
     std::uintptr_t end;
     Race::Side side;
@@ -74,6 +79,7 @@ class RaceDetector {
 
   const std::optional<Site>& weakened_;
   std::vector<VectorClock> clocks_;
+  std::vector<Fenced> fenced_;
   std::pmr::monotonic_buffer_resource arena_{8192};
   std::pmr::map<std::uintptr_t, Released> released_{&arena_};
   std::pmr::multimap<std::uintptr_t, Past> past_{&arena_};  // by first byte

@@ -60,12 +60,9 @@ class Search {
     SearchEnd end;
     do {
       Execution execution(make_, options_.instruments);
-      if (options_.reduce) execution.drop_retries();
       joined_another_ = false;
       if (!extend(execution)) return end;
-      const bool ended =
-          execution.is_over() && (!execution.dropped_a_thread() || execution.violation());
-      if (!ended && !joined_another_) continue;
+      if (!execution.is_over() && !joined_another_) continue;
       ++end.executions;
       if (options_.on_run && !options_.on_run(execution, schedule())) {
         end.exhausted = !gave_up_a_run_ && !backtrack();

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <bit>
+#include <format>
+#include <stdexcept>
 
 namespace ringside::engine {
 
@@ -21,6 +23,10 @@ void SharedMemory::observe(const Access& access) {
   if (access.is_atomic() || access.action == Action::ghost_write) {
     if (access.after == access.before) return;
     const std::uint64_t variable = engine::digest(access.label);
+    // A count in a ring goes by its offset, and moves when the ring is resized.
+    const void* address = access.in_buffer ? nullptr : access.extent.address;
+    if (addresses_.try_emplace(variable, address).first->second != address)
+      used_twice_ = access.label;
     sum_ += engine::digest(variable, portable(access, access.after)) -
             engine::digest(variable, portable(access, access.before));
   } else if (access.action == Action::write && access.digest_at != nullptr &&
@@ -34,6 +40,12 @@ std::uint64_t SharedMemory::digest() const {
   std::uint64_t sum = sum_;
   for (const Plain& plain : written_) sum += plain.digest();
   return sum;
+}
+
+void SharedMemory::require_distinct_labels() const {
+  if (!used_twice_) return;
+  throw std::logic_error(
+      std::format("two variables have the label '{}' {}", used_twice_->name, used_twice_->index));
 }
 
 std::uint64_t learnt_from(const Access& access) {

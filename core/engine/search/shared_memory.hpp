@@ -2,8 +2,10 @@
 
 #include <boost/container/small_vector.hpp>
 #include <cstdint>
+#include <optional>
+#include <unordered_map>
 
-#include "engine/access.hpp"
+#include "engine/events/access.hpp"
 
 namespace ringside::engine {
 
@@ -13,6 +15,8 @@ class SharedMemory {
   /// A plain write is observed before it is made.
   void observe(const Access& access);
   [[nodiscard]] std::uint64_t digest() const;
+  /// Throws std::logic_error if two variables have one label, as the digest would confuse them.
+  void require_distinct_labels() const;
 
  private:
   struct Plain {
@@ -26,6 +30,8 @@ class SharedMemory {
   // Each variable adds its digest now less its digest at first, so one left alone adds nothing.
   std::uint64_t sum_ = 0;
   boost::container::small_vector<Plain, 8> written_;
+  std::unordered_map<std::uint64_t, const void*> addresses_;
+  std::optional<Label> used_twice_;
 };
 
 /// What the thread that made this access has learnt from it.

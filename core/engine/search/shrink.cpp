@@ -34,7 +34,7 @@ std::size_t cost_of(const Schedule& schedule) {
 
 class Shrinker {
  public:
-  Shrinker(const SubjectMaker& make, const std::string& kind, const SearchOptions& options)
+  Shrinker(const SubjectMaker& make, ViolationKind kind, const SearchOptions& options)
       : make_(make), kind_(kind), options_(options) {}
 
   Schedule run(const Schedule& failing) {
@@ -102,7 +102,7 @@ class Shrinker {
   }
 
   const SubjectMaker& make_;
-  const std::string& kind_;
+  ViolationKind kind_;
   const SearchOptions& options_;
   Schedule best_;
   std::int64_t budget_ = step_budget;
@@ -110,7 +110,7 @@ class Shrinker {
 
 }  // namespace
 
-Schedule shrink(const SubjectMaker& make, const Schedule& failing, const std::string& kind,
+Schedule shrink(const SubjectMaker& make, const Schedule& failing, ViolationKind kind,
                 const SearchOptions& options) {
   return Shrinker(make, kind, options).run(failing);
 }

@@ -4,10 +4,10 @@
 #include <memory>
 #include <vector>
 
-#include "engine/actor.hpp"
+#include "engine/events/actor.hpp"
+#include "engine/events/thread_report.hpp"
+#include "engine/events/violation.hpp"
 #include "engine/search/race_detector.hpp"
-#include "engine/thread_report.hpp"
-#include "engine/violation.hpp"
 
 namespace ringside::engine {
 

@@ -17,39 +17,37 @@ enum class Method : std::uint8_t {
 };
 
 /// The count orders no other data, so relaxed is enough throughout.
-template <class Sync = Native, class Derived = void>
+template <class Sync = Native>
 class SharedCounter {
  public:
   explicit SharedCounter(Method method = Method::cas) : method_(method) {}
 
-  void increment() {
-    switch (method_) {
-      case Method::plain: return read_and_write();
-      case Method::locked: return increment_locked();
-      case Method::cas: return increment_by_cas();
+  void increment(this auto& self) {
+    switch (self.method_) {
+      case Method::plain: return self.read_and_write();
+      case Method::locked: return self.increment_locked();
+      case Method::cas: return self.increment_by_cas();
     }
   }
 
   [[nodiscard]] std::uint64_t read() const { return count_.load(std::memory_order_relaxed); }
 
  protected:
-  auto& self() { return static_cast<MostDerived<Derived, SharedCounter>&>(*this); }
-
-  void read_and_write() {
-    const std::uint64_t seen = self().read();
-    count_.store(seen + 1, std::memory_order_relaxed);
+  void read_and_write(this auto& self) {
+    const std::uint64_t seen = self.read();
+    self.count_.store(seen + 1, std::memory_order_relaxed);
   }
 
-  void increment_locked() {
-    const auto locked = lock_.exclusive();
-    read_and_write();
+  void increment_locked(this auto& self) {
+    const auto locked = self.lock_.exclusive();
+    self.read_and_write();
   }
 
-  void increment_by_cas() {
+  void increment_by_cas(this auto& self) {
     for (;;) {
-      std::uint64_t seen = self().read();
+      std::uint64_t seen = self.read();
       // It writes only if the count is still what we read.
-      if (count_.compare_exchange_weak(seen, seen + 1, std::memory_order_relaxed)) return;
+      if (self.count_.compare_exchange_weak(seen, seen + 1, std::memory_order_relaxed)) return;
     }
   }
 

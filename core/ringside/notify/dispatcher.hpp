@@ -11,8 +11,8 @@
 #include <exception>
 #include <functional>
 #include <memory>
-#include <ringside/notify/fifo.hpp>
 #include <ringside/notify/item.hpp>
+#include <ringside/notify/state.hpp>
 #include <ringside/notify/types.hpp>
 #include <ringside/sync.hpp>
 #include <ringside/sync/waiters.hpp>
@@ -24,7 +24,7 @@
 
 namespace ringside {
 
-template <class Event, class Sync, class Self>
+template <class Event, class Sync>
 class Dispatcher {
  public:
   using ThreadId = typename Sync::ThreadId;
@@ -42,39 +42,39 @@ class Dispatcher {
   }
 
   /// Adds an event for the listeners. It never dispatches. A refused event stays the caller's.
-  PushResult push(Event&& event) { return push_event(std::move(event)); }
-  PushResult push(const Event& event)
+  PushResult push(this auto& self, Event&& event) { return self.push_event(std::move(event)); }
+  PushResult push(this auto& self, const Event& event)
     requires std::copy_constructible<Event>
   {
-    return push_event(event);
+    return self.push_event(event);
   }
   /// Adds a callable, which runs in its turn among the events.
   template <class Callable>
     requires std::invocable<std::decay_t<Callable>&>
-  PushResult post(Callable&& task) {
-    return push_made([&]() -> std::unique_ptr<detail::Task> {
+  PushResult post(this auto& self, Callable&& task) {
+    return self.push_made([&]() -> std::unique_ptr<detail::Task> {
       using Task = detail::TaskOf<std::decay_t<Callable>>;
       return std::make_unique<Task>(std::in_place, std::forward<Callable>(task));
     });
   }
 
   /// Stops dispatch on behalf of `thread`. Fails if there is an owner or a hold.
-  [[nodiscard]] bool hold(ThreadId thread = Sync::this_thread()) {
-    auto locked = lock_.exclusive();
-    State& state = state_.write();
+  [[nodiscard]] bool hold(this auto& self, ThreadId thread = Sync::this_thread()) {
+    auto locked = self.lock_.exclusive(To::hold);
+    State& state = self.state_.write();
     if (!state.idle()) return false;
     state.holder = thread;
-    self().unlock_with_hold(locked, state);
+    self.unlock_with_hold(locked, state);
     return true;
   }
 
   /// Adding one twice changes nothing, and returns false.
   bool add_listener(Listener<Event>& listener) {
-    const auto locked = lock_.exclusive();
+    const auto locked = lock_.exclusive(To::add_listener);
     State& state = state_.write();
     if (state.has(&listener)) return false;
     state.listeners.push_back(&listener);
-    state.list_changed();
+    ++state.list_version;
     return true;
   }
 
@@ -86,7 +86,10 @@ class Dispatcher {
  protected:
   using Call = detail::Call;
   using Item = detail::Item<Event>;
-  enum class Room : std::uint8_t { unreserved, reserved };
+  using Room = detail::Room;
+  using State = detail::QueueState<Event, ThreadId>;
+  using To = detail::To;
+  using Turn = detail::Turn<Event>;
 
   /// The user's functions. One of them may be running when it destroys the queue.
   struct Hooks {
@@ -94,58 +97,9 @@ class Dispatcher {
     std::function<void()> wake;
   };
 
-  /// What an owner takes under the lock and works through without it.
-  struct Batch {
-    std::vector<Item> items;
-    std::vector<Listener<Event>*> listeners;
-    std::uint64_t list_version = 0;
-    // How far it has come, in case another owner must go on from there.
-    std::size_t items_done = 0;
-    std::size_t calls_begun = 0;  ///< For the item after those.
-  };
-
-  /// One thread's spell of dispatching, over one batch or many.
-  struct Turn {
-    Call& call;
-    std::size_t batch_limit;
-    Deadline deadline = no_deadline;
-    std::unique_ptr<Batch> batch{};
-    // As the state had them at the claim.
-    Listener<Event>* sole_listener = nullptr;
-    std::uint64_t removals = 0;
-  };
-
-  struct State {
-    Fifo<Item> fifo;
-    std::size_t reserved = 0;  ///< Room promised to changes that are being made.
-    NotifyTotals totals{};
-    ThreadId owner{};
-    ThreadId holder{};
-    bool wake_outstanding = false;
-    bool anyone_waiting = false;
-    bool unfinished = false;       ///< An owner was cancelled, and has left the rest of `spare`.
-    std::unique_ptr<Batch> spare;  ///< The last batch, kept for its storage.
-    std::vector<Listener<Event>*> listeners;
-    /// Most queues have one listener, which is quicker to reach from here than through a batch.
-    Listener<Event>* sole_listener = nullptr;
-    std::uint64_t list_version = 0;
-    std::uint64_t removals = 0;
-
-    void list_changed() {
-      sole_listener = listeners.size() == 1 ? listeners.front() : nullptr;
-      ++list_version;
-    }
-    [[nodiscard]] bool has_work() const { return unfinished || !fifo.empty(); }
-    [[nodiscard]] bool idle() const { return owner == ThreadId{} && holder == ThreadId{}; }
-    [[nodiscard]] bool has(Listener<Event>* listener) const {
-      return std::ranges::find(listeners, listener) != listeners.end();
-    }
-  };
-
-  Self& self() { return static_cast<Self&>(*this); }
-
   /// Begins a call, in which the user's code may run.
   [[nodiscard]] Call enter() { return {Sync::innermost_call(), this}; }
+  [[nodiscard]] static ThreadId this_thread() { return Sync::this_thread(); }
   [[nodiscard]] static Call& this_call() { return *Sync::innermost_call(); }
 
   [[nodiscard]] bool is_closed() const { return callers_.is_closed(); }
@@ -162,46 +116,40 @@ class Dispatcher {
   // A producer's steps.
 
   template <class From>
-  PushResult push_event(From&& event) {
+  PushResult push_event(this auto& self, From&& event) {
     if constexpr (detail::is_plain_data<Event>) {
-      const auto steps = [&] {
-        return self().enqueue(std::forward<From>(event), Room::unreserved);
-      };
-      return has_home() ? enter().run(PushResult::accepted, steps) : steps();
+      const auto steps = [&] { return self.enqueue(std::forward<From>(event), Room::unreserved); };
+      return self.has_home() ? self.enter().run(PushResult::accepted, steps) : steps();
     } else {
-      return push_made([&] { return std::make_unique<Event>(std::forward<From>(event)); });
+      return self.push_made([&] { return std::make_unique<Event>(std::forward<From>(event)); });
     }
   }
 
   /// `make` takes the caller's value, so it runs only once there is room.
-  template <class Make>
-  PushResult push_made(Make make) {
+  PushResult push_made(this auto& self, auto make) {
     PushResult result = PushResult::closed;
-    Call call = enter();
-    call.stay(callers_);
+    Call call = self.enter();
+    call.stay(self.callers_);
     return call.run(result, [&] {
-      if (const PushResult room = reserve(); room != PushResult::accepted) return room;
-      auto made = make_in_room(make);
+      if (const PushResult room = self.reserve(); room != PushResult::accepted) return room;
+      auto made = self.make_in_room(make);
       result = PushResult::accepted;
-      return self().enqueue(std::move(made), room_reserved());
+      return self.enqueue(std::move(made), self.room_reserved());
     });
   }
 
   /// If `make` throws, its room is given back.
-  template <class Make>
-  auto make_in_room(Make make) {
+  auto make_in_room(auto make) {
     Call& call = this_call();
-    try {
-      auto made = make();
-      call.check();
-      return made;
-    } catch (...) {
-      if (!call.is_destroyed() && room_reserved() == Room::reserved) {
-        const auto locked = lock_.exclusive();
-        --state_.write().reserved;
-      }
-      throw;
-    }
+    auto made = call.run_or(make, [this] { give_back_room(); });
+    call.check();
+    return made;
+  }
+
+  void give_back_room() {
+    if (room_reserved() == Room::unreserved) return;
+    const auto locked = lock_.exclusive();
+    --state_.write().reserved;
   }
 
   [[nodiscard]] Room room_reserved() const {
@@ -211,7 +159,7 @@ class Dispatcher {
   PushResult reserve() {
     if (is_closed()) return PushResult::closed;
     if (room_reserved() == Room::unreserved) return PushResult::accepted;
-    const auto locked = lock_.exclusive();
+    const auto locked = lock_.exclusive(To::reserve);
     const PushResult room = find_room(state_.write());
     if (room == PushResult::accepted) ++state_.write().reserved;
     return room;
@@ -253,43 +201,9 @@ class Dispatcher {
   /// Becomes the owner and takes a batch, if there is one to take and nobody in the way.
   bool claim(State& state, Turn& turn) {
     if (!state.idle() || !state.has_work() || !may_dispatch()) return false;
-    if (state.unfinished) [[unlikely]]
-      return take_over(state, turn);
-    state.fifo.take(turn.batch_limit, prepare_batch(state, turn).items);
-    become_owner(state, turn);
-    return true;
-  }
-
-  /// Becomes the owner for one event in hand, if no other is ahead of it and nobody in the way.
-  bool claim_for(Item& item, State& state, Turn& turn) {
-    if (!state.idle() || state.has_work() || !may_dispatch()) return false;
-    if (state.sole_listener == nullptr) prepare_batch(state, turn).items.push_back(std::move(item));
-    become_owner(state, turn);
-    ++state.totals.pushed;
-    return true;
-  }
-
-  static bool take_over(State& state, Turn& turn) {
-    turn.batch = std::move(state.spare);
-    state.unfinished = false;
-    become_owner(state, turn);
-    --turn.removals;  // so that each listener in the old copy of the list is checked
-    return true;
-  }
-
-  static void become_owner(State& state, Turn& turn) {
+    state.fill(turn);
     state.owner = Sync::this_thread();
-    turn.call.holds = turn.batch.get();
-    turn.sole_listener = state.sole_listener;
-    turn.removals = state.removals;
-  }
-
-  static Batch& prepare_batch(State& state, Turn& turn) {
-    turn.batch = state.spare ? std::move(state.spare) : std::make_unique<Batch>();
-    Batch& batch = *turn.batch;
-    if (batch.list_version != state.list_version) batch.listeners = state.listeners;
-    batch.list_version = state.list_version;
-    return batch;
+    return true;
   }
 
   bool end_hold(State& state) {
@@ -299,8 +213,7 @@ class Dispatcher {
   }
 
   /// Unlocks, and then tells those who wait for the owner or the hold that something has changed.
-  template <class Locked>
-  void unlock_and_wake(Locked& locked, State& state) {
+  void unlock_and_wake(auto& locked, State& state) {
     if (!std::exchange(state.anyone_waiting, false)) return locked.unlock();
     callers_.enter();  // as one of them may destroy the queue at once
     locked.unlock();
@@ -309,14 +222,10 @@ class Dispatcher {
   }
 
   /// Whoever waits for the home thread must learn that it now waits for the holder.
-  template <class Locked>
-  void unlock_with_hold(Locked& locked, State& state) {
-    unlock_and_wake(locked, state);
-  }
+  void unlock_with_hold(auto& locked, State& state) { unlock_and_wake(locked, state); }
 
   /// Returns false, and without the lock, if whoever would bring the news waits for this thread.
-  template <class Locked>
-  bool wait_for_news(Locked& locked) {
+  bool wait_for_news(auto& locked) {
     State& state = state_.write();
     state.anyone_waiting = true;
     const ThreadId blocker = state.owner != ThreadId{}    ? state.owner
@@ -325,7 +234,7 @@ class Dispatcher {
     const auto ticket = waiters_.join();
     locked.unlock();
     if (!sleep_unless_circular(ticket, blocker)) return false;
-    locked.lock();
+    locked = lock_.exclusive(To::see_news);
     return true;
   }
 
@@ -341,16 +250,21 @@ class Dispatcher {
   // Steps that take the lock.
 
   template <class From>
-  PushResult enqueue(From&& item, Room room) {
-    auto locked = lock_.exclusive();
-    State& state = state_.write();
+  PushResult enqueue(this auto& self, From&& item, Room room) {
+    auto locked = self.lock_.exclusive(To::push);
+    State& state = self.state_.write();
     if (room == Room::reserved) --state.reserved;
-    if (const PushResult found = find_room(state); found != PushResult::accepted) return found;
-    self().append(state, std::forward<From>(item));
+    const PushResult result = self.find_room(state);
+    if (result != PushResult::accepted) return result;
+    self.append(state, std::forward<From>(item));
+    self.unlock_and_wake_home(locked, state);
+    return result;
+  }
+
+  void unlock_and_wake_home(auto& locked, State& state) {
     const bool wake = needs_wake(state);
     locked.unlock();
     if (wake) wake_home();
-    return PushResult::accepted;
   }
 
   /// Returns false if the wake function threw. Whoever comes next then tries again, and so do
@@ -375,34 +289,35 @@ class Dispatcher {
   }
 
   /// Dispatches until the FIFO is empty, unless another thread will see to it.
-  DispatchResult dispatch(Turn& turn) {
+  DispatchResult dispatch(this auto& self, Turn& turn) {
     for (;;) {
-      auto locked = lock_.exclusive();
-      State& state = state_.write();
-      if (!self().claim(state, turn)) {
-        if (self().is_reentry(state)) return DispatchResult::reentered;
-        const bool done = state.totals.delivered == state.totals.pushed;
-        if (!done && is_closed()) return DispatchResult::closed;
-        const bool wake = needs_wake(state);
-        locked.unlock();
-        if (wake) wake_home();
-        return done ? DispatchResult::done : DispatchResult::left_to_another;
-      }
+      auto locked = self.lock_.exclusive(To::dispatch);
+      State& state = self.state_.write();
+      if (!self.claim(state, turn)) return self.stand_aside(locked, state);
       locked.unlock();
-      if (!self().run_batch(turn)) return DispatchResult::done;
+      if (!self.run_batch(turn)) return DispatchResult::done;
     }
   }
 
+  /// For a thread that could claim nothing. Returns why.
+  DispatchResult stand_aside(this auto& self, auto& locked, State& state) {
+    if (self.is_reentry(state)) return DispatchResult::reentered;
+    const bool done = state.totals.delivered == state.totals.pushed;
+    if (!done && self.is_closed()) return DispatchResult::closed;
+    self.unlock_and_wake_home(locked, state);
+    return done ? DispatchResult::done : DispatchResult::left_to_another;
+  }
+
   /// Delivers the batch, with no lock held. Returns whether to claim another.
-  bool run_batch(Turn& turn) {
-    Batch& batch = *turn.batch;
+  bool run_batch(this auto& self, Turn& turn) {
+    auto& batch = *turn.batch;
     for (; batch.items_done < batch.items.size(); ++batch.items_done, batch.calls_begun = 0) {
       Item& item = batch.items[batch.items_done];
-      self().deliver(item, turn);
-      contain(turn, [&] { detail::dispose<Event>(item); });
+      self.deliver(item, turn);
+      self.contain(turn, [&] { detail::dispose<Event>(item); });
     }
     batch.items.clear();
-    return self().leave(turn, std::exchange(batch.items_done, 0));
+    return self.leave(turn, std::exchange(batch.items_done, 0));
   }
 
   /// Gives up ownership in the same locked step that looks at the FIFO: an event pushed before
@@ -410,14 +325,10 @@ class Dispatcher {
   bool leave(Turn& turn, std::size_t delivered) {
     const bool out_of_time =
         turn.deadline != no_deadline && std::chrono::steady_clock::now() >= turn.deadline;
-    auto locked = lock_.exclusive();
+    auto locked = lock_.exclusive(To::leave);
     State& state = state_.write();
     state.totals.delivered += delivered;
-    if (turn.batch) {
-      state.unfinished = !turn.batch->items.empty();
-      state.spare = std::move(turn.batch);
-      turn.call.holds = nullptr;
-    }
+    state.take_back(turn);
     state.owner = {};
     const bool more = state.has_work();
     if (more || is_closed()) turn.call.stay(callers_);
@@ -432,14 +343,13 @@ class Dispatcher {
   [[gnu::cold, gnu::noinline]] void step_down(Turn& turn) {
     end_callback();
     turn.deadline = no_deadline;
-    leave(turn, turn.batch ? 0 : 1);
+    leave(turn, 0);
   }
 
   // The owner's steps.
 
   void deliver(const Item& item, Turn& turn) {
-    if (!turn.batch) return call(turn.sole_listener, detail::event_in<Event>(item), turn);
-    Batch& batch = *turn.batch;
+    auto& batch = *turn.batch;
     if (detail::is_task<Event>(item)) {
       if (batch.calls_begun++ == 0) contain(turn, [&] { std::get<1>(item)->run(); });
       return;
@@ -461,7 +371,7 @@ class Dispatcher {
     calling_.store(listener, std::memory_order_seq_cst);
     // The other half of that. Explore cannot see this either.
     if (removals_.load(std::memory_order_seq_cst) == turn.removals) return true;
-    const auto locked = lock_.exclusive();
+    const auto locked = lock_.exclusive(To::see_listener);
     return state_.read().has(listener);
   }
 
@@ -474,8 +384,7 @@ class Dispatcher {
   }
 
   /// An error must not keep the other listeners from hearing, or the owner from leaving.
-  template <class Callback>
-  void contain(Turn& turn, const Callback& callback) {
+  void contain(Turn& turn, const auto& callback) {
     const auto mend = [&] { step_down(turn); };
     std::exception_ptr error = turn.call.attempt(callback, mend);
     if (error) [[unlikely]] {
@@ -492,7 +401,7 @@ class Dispatcher {
   /// Under the lock. Returns whether the listener was registered.
   bool unregister(State& state, Listener<Event>& listener) {
     if (std::erase(state.listeners, &listener) == 0) return false;
-    state.list_changed();
+    ++state.list_version;
     // seq_cst pairs with begin_callback(). Explore cannot see this, as its loads are never stale.
     removals_.store(++state.removals, std::memory_order_seq_cst);
     return true;
@@ -556,7 +465,7 @@ class Dispatcher {
       }
     };
     for (Call* outer = call.enclosing(); outer != nullptr; outer = outer->enclosing()) {
-      if (auto* ours = static_cast<Batch*>(outer->holds))
+      if (auto* ours = static_cast<detail::EventBatch<Event>*>(outer->holds))
         discard(ours->items, ours->items_done + 1);
     }
     State& state = state_.write();

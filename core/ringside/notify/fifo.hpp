@@ -12,17 +12,17 @@
 
 namespace ringside {
 
+inline constexpr std::size_t fifo_chunk_size = 1024;
+
 /// A first-in, first-out list that hands items over by swapping storage. Not thread-safe.
 /// A backlog is kept in chunks, so that no call copies much however long it grows.
 /// An item need not be assignable, but its move must not throw.
 template <class Item>
 class Fifo {
  public:
-  static constexpr std::size_t chunk_size = 1024;
-
   [[nodiscard]] bool empty() const { return newest_.empty(); }
   [[nodiscard]] std::size_t size() const {
-    return full_.size() * chunk_size + newest_.size() - taken_;
+    return full_.size() * fifo_chunk_size + newest_.size() - taken_;
   }
   [[nodiscard]] const Item& front() const {
     return (full_.empty() ? newest_ : full_.front())[taken_];
@@ -44,7 +44,7 @@ class Fifo {
 
   template <class From>
   void push(From&& from) {
-    if (newest_.size() == chunk_size) [[unlikely]]
+    if (newest_.size() == fifo_chunk_size) [[unlikely]]
       return push_in_new_chunk(Item(std::forward<From>(from)));
     // The storage comes back from the core that last dispatched.
     constexpr std::size_t lead = 8 * cache_line / sizeof(Item);
@@ -74,7 +74,7 @@ class Fifo {
   /// All that can throw comes first.
   [[gnu::noinline]] void push_in_new_chunk(Item item) {
     std::vector<Item> fresh;
-    fresh.reserve(chunk_size);
+    fresh.reserve(fifo_chunk_size);
     fresh.push_back(std::move(item));
     full_.emplace_back().swap(newest_);
     newest_ = std::move(fresh);

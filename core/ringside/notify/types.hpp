@@ -52,6 +52,31 @@ enum class DispatchResult : std::uint8_t {
   closed,
 };
 
+namespace detail {
+
+/// What a thread takes a queue's lock for. It is there for whoever observes the lock.
+enum class To : std::uint8_t {
+  tidy,
+  announce,
+  push,
+  reserve,
+  dispatch,
+  see_progress,
+  serve,
+  leave,
+  see_fifo,
+  test_gate,
+  see_owner,
+  see_news,
+  hold,
+  release,
+  add_listener,
+  remove_listener,
+  see_listener,
+};
+
+}  // namespace detail
+
 struct NotifyOptions {
   static constexpr std::size_t unbounded = std::numeric_limits<std::size_t>::max();
 

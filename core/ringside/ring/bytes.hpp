@@ -84,6 +84,18 @@ class CircularBytes {
     return use(*this);
   }
 
+  /// A hint, which changes nothing but speed. It takes back from the readers' cores the lines that
+  /// the writer's next scan will walk, and again those soon to be written, which a reader's core
+  /// may fetch unasked. In a small ring they would often be lines that a reader still needs.
+  void will_write_beyond(Offset tail, std::size_t scan_length) const {
+    constexpr std::size_t in_transit = 1024;  // what is written while a cache line travels
+    const std::size_t next_scan = scan_length + 2 * in_transit;
+    if (capacity_ < 5 * next_scan) return;
+    const StraightBytes ahead = until_wrap(tail);
+    ahead.will_write_at(tail + in_transit);
+    ahead.will_write_at(tail + next_scan);
+  }
+
   /// `size` is at most the capacity.
   [[nodiscard]] SplitBytes slice(Offset from, std::size_t size) const {
     const std::size_t begin = index(from);

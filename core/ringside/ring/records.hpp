@@ -14,7 +14,9 @@
 #include <ringside/ring/bytes.hpp>
 #include <ringside/ring/varint.hpp>
 #include <ringside/sync.hpp>
+#include <span>
 #include <string>
+#include <utility>
 
 namespace ringside {
 
@@ -38,6 +40,23 @@ struct Record {
 /// The bytes that a payload of this size takes: its length, itself and the RC after it.
 [[nodiscard]] constexpr std::uint64_t record_size(std::uint64_t payload) {
   return varint::size_of(payload) + payload + 1;
+}
+
+[[nodiscard]] inline std::uint64_t length_of(std::span<const Bytes> pieces) {
+  std::uint64_t length = 0;
+  for (const Bytes piece : pieces) length += piece.size();
+  return length;
+}
+
+/// Lays a record down after the RC at `tail`: its length, the pieces, and a new RC of zero.
+inline void put_record(const CircularBytes& buffer, Offset tail, std::span<const Bytes> pieces) {
+  const std::uint64_t length = length_of(pieces);
+  Offset at = tail + 1;
+  buffer.with_stretch(at, record_size(length), [&](auto bytes) {
+    varint::encode(length, [&](std::uint8_t byte) { bytes[std::exchange(at, at + 1)] = byte; });
+    for (const Bytes piece : pieces) at = bytes.copy_in(at, piece);
+    bytes[at] = 0;
+  });
 }
 
 /// Where a record's payload begins, and the RC after it.

@@ -32,18 +32,14 @@
 
 namespace ringside {
 
-template <class Sync = Native, class Derived = void>
+template <class Sync = Native>
 class Ring {
  public:
   static constexpr unsigned max_readers = 255;
   static constexpr std::size_t min_capacity = 1 + record_size(0);
 
   using Reader = RingReader<Ring>;
-  struct Attachment {
-    AttachResult result;
-    Reader reader{};
-    std::uint64_t missed = 0;  ///< Bytes recycled since the saved offset.
-  };
+  using Attachment = RingAttachment<Ring>;
 
   explicit Ring(std::size_t capacity, Guard guard = Guard::cas)
       : guard_(guard), storage_(allocate(capacity)), bytes_({storage_.get(), capacity}) {
@@ -53,46 +49,48 @@ class Ring {
   ~Ring() {
     detail::Call call(Sync::innermost_call(), this);
     for (auto* outer = call.enclosing(); outer != nullptr; outer = outer->enclosing()) {
-      if (Reader* reader = static_cast<Batch*>(outer)->reader) reader->detach();
+      if (auto* reader = static_cast<detail::Batch*>(outer)->reader) reader->detach_in_batch();
     }
     call.destroy_enclosing(storage_);
   }
 
   /// Writes the pieces as one message.
-  WriteResult write(std::span<const Bytes> pieces) {
-    if (guard_ == Guard::cas) return append(pieces);
-    const auto writing = lock_.exclusive_unless_circular();
-    return writing ? append(pieces) : WriteResult::would_wait_for_itself;
+  WriteResult write(this auto& self, std::span<const Bytes> pieces) {
+    if (self.guard_ == Guard::cas) return self.append(pieces);
+    const auto writing = self.lock_.exclusive_unless_circular();
+    return writing ? self.append(pieces) : WriteResult::would_wait_for_itself;
   }
-  WriteResult write(std::initializer_list<Bytes> pieces) { return write(std::span(pieces)); }
-  [[gnu::flatten]] WriteResult write(Bytes payload) { return write(std::span(&payload, 1)); }
-  WriteResult write(std::string_view text) { return write(std::as_bytes(std::span(text))); }
+  WriteResult write(this auto& self, std::initializer_list<Bytes> pieces) {
+    return self.write(std::span(pieces));
+  }
+  [[gnu::flatten]] WriteResult write(this auto& self, Bytes payload) {
+    return self.write(std::span<const Bytes>(&payload, 1));
+  }
+  WriteResult write(this auto& self, std::string_view text) {
+    return self.write(std::as_bytes(std::span(text)));
+  }
 
   /// Keeps contents, counts and offsets. Shrinking deletes old records as a write would.
-  ResizeResult resize(std::size_t capacity) {
+  ResizeResult resize(this auto& self, std::size_t capacity) {
     auto storage = allocate(capacity);
-    const auto writing = lock_.exclusive_unless_circular();
+    const auto writing = self.lock_.exclusive_unless_circular();
     if (!writing) return ResizeResult::would_wait_for_itself;
-    if (!make_room(0, capacity)) return ResizeResult::barrier_in_the_way;
-    const CircularBytes resized({storage.get(), capacity});
-    const SplitBytes kept = bytes_.slice(writer_.head, used());
-    Sync::reads({"contents", capacity}, kept);
-    resized.copy_in(resized.copy_in(writer_.head, kept.first), kept.second);
-    storage_.swap(storage);
-    bytes_ = resized;
+    if (!self.make_room(0, capacity)) return ResizeResult::barrier_in_the_way;
+    self.move_contents(storage, capacity);
     return ResizeResult::resized;
   }
 
   /// A saved offset behind the head resumes at the head, and says how much was missed.
-  [[nodiscard]] Attachment attach(From from) {
-    if (!self().take_place()) return {AttachResult::too_many_readers};
-    const std::optional<Offset> position = stand(from);
+  template <class Self>
+  [[nodiscard]] RingAttachment<Self> attach(this Self& self, From from) {
+    if (!self.take_place()) return {AttachResult::too_many_readers};
+    const std::optional<Offset> position = self.stand(from);
     if (!position) {
-      give_up_place();
+      self.give_up_place();
       return {AttachResult::not_a_position};
     }
     const std::uint64_t missed = from.kind == From::Kind::saved ? *position - from.offset : 0;
-    return {AttachResult::attached, Reader(*this, *position), missed};
+    return {AttachResult::attached, RingReader<Self>(self, *position), missed};
   }
 
   /// For the writer's thread.
@@ -103,47 +101,41 @@ class Ring {
   }
 
  protected:
-  friend Reader;
-  using Batch = typename Reader::Batch;
-  using Self = MostDerived<Derived, Ring>;
-  Self& self() { return static_cast<Self&>(*this); }
+  template <class OfRing>
+  friend class RingReader;
 
   static constexpr std::size_t most_slack = 4096;
 
-  static auto count_at(Offset at, std::uint8_t& byte) {
-    return Sync::atomic_byte({"count", number(at)}, byte);
-  }
-  auto count_at(Offset at) { return count_at(at, bytes_[at]); }
+  auto count_at(Offset at) { return Sync::atomic_byte({"count", number(at)}, bytes_[at]); }
 
   // The writer's steps.
 
-  WriteResult append(std::span<const Bytes> pieces) {
-    std::uint64_t length = 0;
-    for (const Bytes piece : pieces) length += piece.size();
-    const std::uint64_t size = record_size(length);
-    if (size >= capacity()) {
-      writer_.too_large.add();
+  WriteResult append(this auto& self, std::span<const Bytes> pieces) {
+    const std::uint64_t size = record_size(length_of(pieces));
+    if (size >= self.capacity()) {
+      self.writer_.too_large.add();
       return WriteResult::too_large;
     }
-    if (!make_room(size, capacity())) {
-      writer_.dropped.add();
+    if (!self.make_room(size, self.capacity())) {
+      self.writer_.dropped.add();
       return WriteResult::dropped;
     }
-    self().publish(copy_record(length, pieces));
-    waiters_.wake_all();
+    self.copy_record(pieces, size);
+    self.publish(self.writer_.tail + size);
+    self.waiters_.wake_all();
     return WriteResult::written;
   }
 
   /// Deletes old records until `size` more bytes fit in `capacity`, or else deletes nothing.
-  bool make_room(std::uint64_t size, std::size_t capacity) {
-    if (used() + size <= capacity) return true;
-    const Offset goal = writer_.head + (used() + size - capacity);
-    const Offset enough = goal + slack(capacity);
+  bool make_room(this auto& self, std::uint64_t size, std::size_t capacity) {
+    if (self.used() + size <= capacity) return true;
+    const Offset goal = self.writer_.head + (self.used() + size - capacity);
+    const Offset enough = goal + self.slack(capacity);
     for (;;) {
-      if (guard_ == Guard::cas) clear_head_flags();
-      const Offset reached = self().scan(goal, enough);
+      if (self.guard_ == Guard::cas) self.clear_head_flags();
+      const Offset reached = self.scan(goal, enough);
       if (reached < goal) return false;
-      if (self().move_head(reached)) return true;
+      if (self.move_head(reached)) return true;
     }
   }
 
@@ -164,23 +156,21 @@ class Ring {
   }
 
   /// How far the head could go: to `goal`, and on towards `enough`, unless a barrier comes first.
-  [[gnu::noinline, gnu::flatten]] Offset scan(Offset goal, Offset enough) {
-    const Offset tail = writer_.tail;
-    Offset at = writer_.head;
-    const std::uint64_t looked_at = enough - at + varint::max_size;  // the last RC, and its length
-    return bytes_.with_stretch(at, looked_at, [=, this](auto bytes) mutable {
-      while (at < enough && !self().is_barrier(at, bytes[at])) {
-        const auto record = bounds_at(bytes, at, tail);
-        if (!record || (record->next > enough && at >= goal)) break;
-        at = record->next;
-      }
-      return at;
-    });
+  [[gnu::noinline]] Offset scan(this auto& self, Offset goal, Offset enough) {
+    const Offset tail = self.writer_.tail;
+    Offset at = self.writer_.head;
+    while (at < enough && !self.is_barrier(at)) {
+      const auto record = bounds_at(self.bytes_, at, tail);
+      if (!record) break;                              // We have come to the tail.
+      if (at >= goal && record->next > enough) break;  // This one need not go.
+      at = record->next;
+    }
+    return at;
   }
 
-  bool is_barrier(Offset at, std::uint8_t& byte) {
+  bool is_barrier(Offset at) {
     // Acquire pairs with lower_count(): whoever stood here has finished with the record.
-    return count_at(at, byte).load(std::memory_order_acquire) != 0;
+    return count_at(at).load(std::memory_order_acquire) != 0;
   }
 
   /// Fails if a reader has attached since the flags were cleared, as the scan may have missed it.
@@ -198,17 +188,20 @@ class Ring {
     return true;
   }
 
-  /// Fills in the length, the payload and a zero RC beyond the tail. Returns where that RC is.
-  Offset copy_record(std::uint64_t length, std::span<const Bytes> pieces) {
-    Offset at = writer_.tail + 1;
-    prefetch_beyond(at);
-    return bytes_.with_stretch(at, record_size(length), [&](auto bytes) {
-      Sync::writes({"record", number(writer_.tail)}, bytes.slice(at, record_size(length)));
-      varint::encode(length, [&](std::uint8_t byte) { bytes[std::exchange(at, at + 1)] = byte; });
-      for (const Bytes piece : pieces) at = bytes.copy_in(at, piece);
-      bytes[at] = 0;
-      return at;
-    });
+  /// No reader looks beyond the tail, so plain writes will do.
+  void copy_record(std::span<const Bytes> pieces, std::uint64_t size) {
+    Sync::writes({"record", number(writer_.tail)}, bytes_.slice(writer_.tail + 1, size));
+    bytes_.will_write_beyond(writer_.tail, most_slack);
+    put_record(bytes_, writer_.tail, pieces);
+  }
+
+  void move_contents(std::unique_ptr<std::uint8_t[]>& storage, std::size_t capacity) {
+    const CircularBytes resized({storage.get(), capacity});
+    const SplitBytes kept = bytes_.slice(writer_.head, used());
+    Sync::reads({"contents", capacity}, kept);
+    resized.copy_in(resized.copy_in(writer_.head, kept.first), kept.second);
+    storage_.swap(storage);
+    bytes_ = resized;
   }
 
   void publish(Offset tail) {
@@ -238,12 +231,12 @@ class Ring {
   }
 
   /// Chooses a position and raises its RC, while the head cannot move.
-  std::optional<Offset> stand(From from) {
-    const auto reading = lock_.shared();
-    const Offset head = self().freeze_head();
-    const std::optional<Offset> position = choose_position(from, head);
-    if (position) self().raise_count(*position);
-    self().thaw_head();
+  std::optional<Offset> stand(this auto& self, From from) {
+    const auto reading = self.lock_.shared();
+    const Offset head = self.freeze_head();
+    const std::optional<Offset> position = self.choose_position(from, head);
+    if (position) self.raise_count(*position);
+    self.thaw_head();
     return position;
   }
 
@@ -264,45 +257,42 @@ class Ring {
     if (guard_ == Guard::cas) head_.fetch_and(~head_word::busy, std::memory_order_release);
   }
 
-  std::optional<Offset> choose_position(From from, Offset head) {
+  std::optional<Offset> choose_position(this auto& self, From from, Offset head) {
     if (from.kind == From::Kind::oldest) return head;
-    const Offset tail = published_tail();
+    const Offset tail = self.published_tail();
     if (from.kind == From::Kind::newest) return tail;
-    return self().find_saved(from.offset, head, tail);
+    return self.find_saved(from.offset, head, tail);
   }
 
   /// Only a walk from the head can tell an RC from a byte of payload.
-  std::optional<Offset> find_saved(Offset saved, Offset head, Offset tail) {
+  std::optional<Offset> find_saved(this auto& self, Offset saved, Offset head, Offset tail) {
     if (saved <= head) return head;
     if (saved > tail) return std::nullopt;
     Offset at = head;
-    self().read_records(at, tail, [&] { return at < saved; }, [](const Record&) {});
+    self.read_records(at, tail, [&] { return at < saved; }, [](const Record&) {});
     return at == saved ? std::optional(at) : std::nullopt;
   }
 
-  template <class Visitor>
-  std::size_t read(Reader& reader, Visitor& visit, std::size_t limit) {
-    Batch batch(Sync::innermost_call(), *this, reader, limit);
-    auto reading = lock_.shared();
-    const detail::Holding holding(batch, &lock_, reading);
-    const Offset tail = published_tail();
-    const Offset from = reader.position_;
+  std::size_t read(this auto& self, detail::ReaderPlace& reader, auto& visit, std::size_t limit) {
+    detail::Batch batch(Sync::innermost_call(), self.address(), reader, limit);
+    auto reading = self.lock_.shared();
+    const detail::Holding holding(batch, &self.lock_, reading);
+    const Offset tail = self.published_tail();
+    const Offset from = reader.position();
     Offset at = from;
-    std::size_t visited = 0;
-    try {
-      self().read_records(
-          at, tail, [&] { return visited < batch.limit; },
-          [&](const Record& record) {
-            batch.after_record = record.next;
-            visit(record);
-            ++visited;
-          });
-    } catch (...) {
-      if (!batch.is_destroyed()) end_batch(batch, from, at);
-      throw;
-    }
-    if (!batch.is_destroyed()) end_batch(batch, from, at);
-    return visited;
+    // However the visits end, the barrier moves past those that were finished.
+    batch.run_then([&] { self.visit_batch(batch, at, tail, visit); },
+                   [&] { self.end_batch(batch, from, at); });
+    return batch.visited;
+  }
+
+  void visit_batch(this auto& self, detail::Batch& batch, Offset& at, Offset tail, auto& visit) {
+    const auto wants_more = [&] { return batch.visited < batch.limit; };
+    self.read_records(at, tail, wants_more, [&](const Record& record) {
+      batch.after_record = record.next;
+      visit(record);
+      ++batch.visited;
+    });
   }
 
   template <class Wanted, class Visit>
@@ -314,20 +304,20 @@ class Ring {
     });
   }
 
-  void end_batch(Batch& batch, Offset from, Offset to) {
+  void end_batch(this auto& self, detail::Batch& batch, Offset from, Offset to) {
     if (batch.reader == nullptr) {  // it was detached by a visit
-      self().lower_count(from);
-      give_up_place();
+      self.lower_count(from);
+      self.give_up_place();
     } else if (to != from) {  // An empty batch moves nothing: raising an RC of 255 would wrap it.
-      self().move_barrier(from, to);
+      self.move_barrier(from, to);
       batch.reader->position_ = to;
     }
   }
 
   /// The new barrier goes up before the old one comes down, so that there always is one.
-  void move_barrier(Offset from, Offset to) {
-    self().raise_count(to);
-    self().lower_count(from);
+  void move_barrier(this auto& self, Offset from, Offset to) {
+    self.raise_count(to);
+    self.lower_count(from);
   }
 
   void raise_count(Offset at) {
@@ -340,13 +330,15 @@ class Ring {
     count_at(at).fetch_sub(1, std::memory_order_release);
   }
 
-  WaitResult wait(Offset position, Deadline deadline, const std::stop_token& stop) {
-    while (tail_.load(std::memory_order_relaxed) == position) {
+  WaitResult wait(this auto& self, Offset position, Deadline deadline,
+                  const std::stop_token& stop) {
+    while (self.tail_.load(std::memory_order_relaxed) == position) {
       // Inside a read() we hold the read lock, which keeps that writer from writing.
-      if (guard_ == Guard::rwlock && detail::Call::into(this, Sync::innermost_call())) {
+      if (self.guard_ == Guard::rwlock &&
+          detail::Call::into(self.address(), Sync::innermost_call())) {
         return WaitResult::would_wait_for_itself;
       }
-      if (!self().sleep_at(position, deadline, stop)) {
+      if (!self.sleep_at(position, deadline, stop)) {
         return stop.stop_requested() ? WaitResult::stopped : WaitResult::timed_out;
       }
     }
@@ -363,11 +355,11 @@ class Ring {
   }
 
   /// The RC comes down before the place is given up, or 256 readers could be counted at once.
-  void detach(Offset position) {
-    auto reading = lock_.shared();
-    self().lower_count(position);
+  void detach(this auto& self, Offset position) {
+    auto reading = self.lock_.shared();
+    self.lower_count(position);
     reading.unlock();
-    give_up_place();
+    self.give_up_place();
   }
 
   // Steps that both sides take.
@@ -378,8 +370,7 @@ class Ring {
       // Acquire pairs with thaw_head() and move_head().
       const auto seen = head_.load(std::memory_order_acquire);
       if (!is_busy(seen)) return seen;
-      Sync::wait_to_retry({"busy"},
-                          [&] { return !is_busy(head_.load(std::memory_order_relaxed)); });
+      Sync::wait_until({"busy"}, [&] { return !is_busy(head_.load(std::memory_order_relaxed)); });
     }
   }
 
@@ -387,18 +378,7 @@ class Ring {
     return tail_.load(std::memory_order_acquire);  // pairs with publish()
   }
 
-  /// A hint, which changes nothing but speed. It takes back from the readers' cores the lines that
-  /// the next scan will walk, and again those soon to be written, which a reader's core may fetch
-  /// unasked. In a small ring they would often be lines that a reader still needs.
-  void prefetch_beyond(Offset tail) {
-    constexpr std::size_t in_transit = 1024;  // what is written while a cache line travels
-    constexpr std::size_t next_scan = most_slack + 2 * in_transit;
-    if (capacity() < 5 * next_scan) return;
-    const StraightBytes ahead = bytes_.until_wrap(tail);
-    ahead.will_write_at(tail + in_transit);
-    ahead.will_write_at(tail + next_scan);
-  }
-
+  [[nodiscard]] const void* address() const { return this; }
   [[nodiscard]] std::uint64_t used() const { return writer_.tail - writer_.head + 1; }
 
   static std::unique_ptr<std::uint8_t[]> allocate(std::size_t capacity) {

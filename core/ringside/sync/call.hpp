@@ -83,6 +83,41 @@ class Call {
     }
   }
 
+  [[gnu::always_inline]] void run(auto steps) {
+    run(true, [&] { return steps(), true; });
+  }
+
+  /// Runs `steps`, and then `finish` even if they throw, unless they destroy the structure.
+  void run_then(auto steps, auto finish) {
+    try {
+      steps();
+    } catch (...) {
+      if (!destroyed_) finish();
+      throw;
+    }
+    if (!destroyed_) finish();
+  }
+
+  /// Runs `steps`, and `mend` if they throw, unless they have destroyed the structure.
+  auto run_or(auto steps, auto mend) {
+    try {
+      return steps();
+    } catch (...) {
+      if (!destroyed_) mend();
+      throw;
+    }
+  }
+
+  /// For steps that leave a structure broken if they are left half done, and can be begun again.
+  void even_if_cancelled(auto steps) {
+    run_or(steps, [&] {
+      try {
+        if (is_cancellation()) steps();
+      } catch (const Destroyed&) {  // NOLINT(bugprone-empty-catch): nothing is left to mend.
+      }
+    });
+  }
+
   /// Follows the user's code, before the structure is touched again.
   void check() const {
     if (destroyed_) [[unlikely]]

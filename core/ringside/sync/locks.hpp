@@ -22,6 +22,7 @@ class SpinLock {
   explicit SpinLock(Label /*unused*/ = {}) {}
 
   [[nodiscard]] std::unique_lock<SpinLock> exclusive() { return std::unique_lock(*this); }
+  [[nodiscard]] std::unique_lock<SpinLock> exclusive(auto /*purpose*/) { return exclusive(); }
 
   [[nodiscard]] bool is_free() const { return !locked_.load(std::memory_order_relaxed); }
   // Acquire pairs with the release in unlock().

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <atomic>
-#include <concepts>
 #include <cstddef>
 #include <cstdint>
 #include <expected>
@@ -19,12 +18,11 @@
 
 namespace ringside {
 
-template <class Value, class Rules, class Sync, class Self>
+template <class Value, class Rules, class Sync>
 class WindowBase {
  public:
   using Entry = WindowEntry<Value, Sync>;
   using Node = typename Entry::Node;
-  using Handle = ValueHandle<WindowBase, Sync>;
 
   explicit WindowBase(WindowSizes sizes, Rules rules = {})
       : WindowBase(sizes, EntryId{0}, std::move(rules)) {}
@@ -38,41 +36,41 @@ class WindowBase {
   WindowBase& operator=(const WindowBase&) = delete;
 
   /// A value that is not accepted stays the caller's, and is not given to `release`.
-  SetResult set(EntryId id, Value&& value) { return set_up_to(sizes_.common, id, value); }
-  SetResult set_common(EntryId id, Value&& value) { return set(id, std::move(value)); }
-  SetResult set_special(EntryId id, Value&& value) {
-    return set_up_to(self().special_limit(), id, value);
+  SetResult set(this auto& self, EntryId id, Value&& value) {
+    return self.set_up_to(self.sizes_.common, id, value);
   }
-  SetResult set(EntryId id, const Value& value)
-    requires std::copy_constructible<Value>
-  {
-    return set_copy(sizes_.common, id, value);
+  SetResult set_common(this auto& self, EntryId id, Value&& value) {
+    return self.set_up_to(self.sizes_.common, id, value);
   }
-  SetResult set_common(EntryId id, const Value& value)
-    requires std::copy_constructible<Value>
-  {
-    return set_copy(sizes_.common, id, value);
+  SetResult set_special(this auto& self, EntryId id, Value&& value) {
+    return self.set_up_to(self.special_limit(), id, value);
   }
-  SetResult set_special(EntryId id, const Value& value)
-    requires std::copy_constructible<Value>
-  {
-    return set_copy(self().special_limit(), id, value);
+  SetResult set(this auto& self, EntryId id, const Value& value) {
+    return self.set_copy(self.sizes_.common, id, value);
+  }
+  SetResult set_common(this auto& self, EntryId id, const Value& value) {
+    return self.set_copy(self.sizes_.common, id, value);
+  }
+  SetResult set_special(this auto& self, EntryId id, const Value& value) {
+    return self.set_copy(self.special_limit(), id, value);
   }
 
-  [[nodiscard]] Handle get(EntryId id) {
-    const auto pinned = find_and_pin(id);
-    if (!pinned) return Handle(pinned.error());
-    return Handle(*this, **pinned, self().newest(**pinned), Sync::loans().open(this, number(id)));
+  template <class Self>
+  [[nodiscard]] ValueHandle<Self, Sync> get(this Self& self, EntryId id) {
+    const auto pinned = self.find_and_pin(id);
+    if (!pinned) return ValueHandle<Self, Sync>(pinned.error());
+    Entry& entry = **pinned;
+    return {self, entry, self.newest(entry), self.lend(id)};
   }
 
   /// Slides out entries until one is empty or `can_slide` refuses it, and returns how many.
   /// It waits for their readers, but stops at a handle that the caller holds.
-  std::size_t move_forward() { return move_and_report().slid; }
+  std::size_t move_forward(this auto& self) { return self.move(Patience::wait).slid; }
   /// The same, and says whether that is why it stopped.
-  MoveResult move_and_report() { return move(Patience::wait); }
+  MoveResult move_and_report(this auto& self) { return self.move(Patience::wait); }
   /// The same, but it stops at an entry that a reader holds, or another mover is looking at. In
   /// scheme 2 it can still wait: for a reader that comes after its scan, or for an earlier mover.
-  std::size_t try_move_forward() { return move(Patience::give_up).slid; }
+  std::size_t try_move_forward(this auto& self) { return self.move(Patience::give_up).slid; }
 
   /// The lowest id inside.
   [[nodiscard]] EntryId start() const {
@@ -83,53 +81,17 @@ class WindowBase {
 
   /// One past the highest id that is set. It looks at each entry, from the top down, so it may
   /// miss a set that has not returned before it is called.
-  [[nodiscard]] EntryId end() {
-    for (;;) {
-      const EntryId base = self().base();
-      const EntryId lowest = start();
-      EntryId end = end_of(base, sizes_.special);
-      while (end > lowest && !self().is_set(EntryId{number(end) - 1})) {
-        end = EntryId{number(end) - 1};
-      }
-      // If the base stood still, no slot that we looked at has passed to a later id.
-      if (self().base() == base) return std::max(end, start());
-    }
-  }
+  [[nodiscard]] EntryId end(this auto& self) { return self.find_end(); }
 
   [[nodiscard]] WindowSizes sizes() const { return sizes_; }
 
  protected:
-  friend Handle;
+  template <class, class>
+  friend class ValueHandle;
   using Call = detail::Call;
   using Chains = detail::Chains<Value, Rules, Sync>;
-  enum class Patience : std::uint8_t { wait, give_up };
-
-  /// A move in progress.
-  struct Move : Call, MoveResult {
-    Move(WindowBase& window, Patience given)
-        : Call(Sync::innermost_call(), &window), patience(given) {}
-    const Patience patience;
-    bool was_in_a_circle = false;
-  };
-
-  /// A mover's pin on an entry, while it asks `can_slide`.
-  class Look {
-   public:
-    Look(WindowBase& window, const Call& call, Entry& entry)
-        : newest(window.self().newest(entry)), window_(window), call_(call), entry_(entry) {}
-    Look(const Look&) = delete;
-    Look& operator=(const Look&) = delete;
-    ~Look() {
-      if (!call_.is_destroyed()) window_.revert(entry_);
-    }
-
-    const Node* const newest;
-
-   private:
-    WindowBase& window_;
-    const Call& call_;
-    Entry& entry_;
-  };
+  using Patience = detail::Patience;
+  using Sight = detail::Sight;
 
   ~WindowBase() = default;
 
@@ -144,10 +106,12 @@ class WindowBase {
     chains_.reset();
   }
 
-  Self& self() { return static_cast<Self&>(*this); }
-
   /// Begins a call, in which the user's code may run.
   [[nodiscard]] Call enter() { return {Sync::innermost_call(), this}; }
+  [[nodiscard]] detail::Move begin_move(Patience patience) {
+    return {Sync::innermost_call(), this, patience};
+  }
+  [[nodiscard]] detail::Loan& lend(EntryId id) { return Sync::loans().open(this, number(id)); }
 
   Entry& entry_of(EntryId id) { return slots_[id]; }
 
@@ -160,30 +124,34 @@ class WindowBase {
     return id >= lowest && id < end_of(lowest, size);
   }
 
-  SetResult set_up_to(std::size_t size, EntryId id, Value& value) {
-    Call call = enter();
+  // A setter's steps.
+
+  SetResult set_up_to(this auto& self, std::size_t size, EntryId id, Value& value) {
+    Call call = self.enter();
     return call.run(SetResult::out_of_range,
-                    [&] { return self().set_within(call, size, id, value); });
+                    [&] { return self.set_within(call, size, id, value); });
   }
 
-  SetResult set_copy(std::size_t size, EntryId id, const Value& value) {
-    Call call = enter();
+  SetResult set_copy(this auto& self, std::size_t size, EntryId id, const Value& value) {
+    Call call = self.enter();
     return call.run(SetResult::out_of_range, [&] {
       Value copy = value;
       call.check();
-      return self().set_within(call, size, id, copy);
+      return self.set_within(call, size, id, copy);
     });
   }
 
-  std::expected<Entry*, GetResult> find_and_pin(EntryId id) {
-    if (!self().may_get(id)) return std::unexpected(GetResult::out_of_range);
-    Entry& entry = entry_of(id);
-    if (!self().pin(entry)) return std::unexpected(GetResult::not_found);
-    if (!self().keep_pin(entry, id)) return std::unexpected(GetResult::out_of_range);
+  // A reader's steps.
+
+  std::expected<Entry*, GetResult> find_and_pin(this auto& self, EntryId id) {
+    if (!self.may_get(id)) return std::unexpected(GetResult::out_of_range);
+    Entry& entry = self.entry_of(id);
+    if (!self.pin(entry)) return std::unexpected(GetResult::not_found);
+    if (!self.keep_pin(entry, id)) return std::unexpected(GetResult::out_of_range);
     return &entry;
   }
 
-  bool may_get(EntryId id) { return self().in_range(id, sizes_.special); }
+  bool may_get(this auto& self, EntryId id) { return self.in_range(id, self.sizes_.special); }
 
   /// Takes a reference to the entry's values, unless it has none.
   /// A count of 0 means that the chain is absent or being freed: it must not be raised from there.
@@ -200,9 +168,9 @@ class WindowBase {
   }
 
   /// Since the range check the slot may have passed to `id + slots`, and we have pinned that.
-  bool keep_pin(Entry& entry, EntryId id) {
-    if (id >= start()) return true;
-    self().unpin(entry);
+  bool keep_pin(this auto& self, Entry& entry, EntryId id) {
+    if (id >= self.start()) return true;
+    self.unpin(entry);
     return false;
   }
 
@@ -211,16 +179,27 @@ class WindowBase {
     return entry.tail.load(std::memory_order_seq_cst);
   }
 
-  void revert(Entry& entry) { self().unpin(entry); }
-
   /// Never frees. Only a mover does.
   void unpin(Entry& entry) {
     // Release pairs with the mover that takes the count to 0: our reads end before it frees.
     entry.word.fetch_sub(entry_word::one, std::memory_order_release);
   }
 
-  MoveResult move(Patience patience) {
-    Move move(*this, patience);
+  EntryId find_end(this auto& self) {
+    for (;;) {
+      const EntryId base = self.base();
+      const EntryId lowest = self.start();
+      EntryId end = end_of(base, self.sizes_.special);
+      while (end > lowest && !self.is_set(one_before(end))) end = one_before(end);
+      // If the base stood still, no slot that we looked at has passed to a later id.
+      if (self.base() == base) return std::max(end, self.start());
+    }
+  }
+
+  // A mover's steps.
+
+  MoveResult move(this auto& self, Patience patience) {
+    detail::Move move = self.begin_move(patience);
     // From inside a rule, it would wait for the pin or the lock that the rule runs under.
     if (Call* outer = move.enclosing()) {
       outer->was_asked_again = true;
@@ -228,16 +207,19 @@ class WindowBase {
     }
     // Of two threads that each let an entry slide and then move, one must see both entries.
     Sync::fence();
-    return move.template run<MoveResult>(move, [&]() -> MoveResult {
-      for (bool again = true; again;) {
-        const std::size_t before = move.slid;
-        self().slide(move);
-        again = move.would_wait_for_itself
-                    ? was_handed_over(move)
-                    : std::exchange(move.was_asked_again, false) && move.slid > before;
+    return move.run<MoveResult>(move, [&]() -> MoveResult {
+      while (self.slide_and_see(move)) {
       }
       return move;
     });
+  }
+
+  /// Returns whether there may be more to slide already.
+  bool slide_and_see(this auto& self, detail::Move& move) {
+    const std::size_t before = move.slid;
+    self.slide(move);
+    if (move.would_wait_for_itself) return self.was_handed_over(move);
+    return std::exchange(move.was_asked_again, false) && move.slid > before;
   }
 
   /// The lowest id that this thread holds a handle to.
@@ -247,52 +229,36 @@ class WindowBase {
   }
 
   /// The handle that stopped a move may be on its way to another thread, and then it is waited for.
-  [[gnu::noinline]] bool was_handed_over(Move& move) {
-    if (move.patience == Patience::give_up || move.was_in_a_circle) return false;
+  [[gnu::noinline]] bool was_handed_over(detail::Move& move) {
+    if (move.gives_up() || move.was_in_a_circle) return false;
     detail::Loan* loan = Sync::loans().lowest(this);
     if (loan != nullptr && !Sync::loans().await_handover(*loan, Sync::handover_time)) return false;
     move.would_wait_for_itself = false;
     return true;
   }
 
-  /// For steps that leave the window broken if they are left half done, and can be begun again.
-  template <class Steps>
-  static void even_if_cancelled(Call& call, Steps steps) {
-    try {
-      steps();
-    } catch (...) {
-      try {
-        if (detail::is_cancellation() && !call.is_destroyed()) steps();
-      } catch (const detail::Destroyed&) {  // NOLINT(bugprone-empty-catch): nothing is left.
-      }
-      throw;
-    }
+  /// Runs `look` on the entry's newest value, pinned as by any reader. False if it has none.
+  bool while_pinned(this auto& self, Call& call, EntryId id, auto look) {
+    const auto pinned = self.find_and_pin(id);
+    if (!pinned) return false;
+    call.run_then([&] { look(*self.newest(**pinned)); }, [&] { self.unpin(**pinned); });
+    return true;
   }
 
-  /// Below this size, working ahead costs more than it saves.
-  [[nodiscard]] bool is_large() const { return sizes_.special >= 256; }
-
-  /// Ids are mostly used in order, and 12 ahead is the same thread's if 1, 2, 3, 4 or 6 take turns.
-  void look_ahead(EntryId id) {
-    if (is_large()) will_write(&entry_of(id + 12));
-  }
-
-  enum class Sight : std::uint8_t { can_slide, must_stay, absent };
-
-  /// In schemes 1 and 3 a mover looks at an entry as any reader would.
-  Sight look_at(const Call& call, EntryId id) {
-    look_ahead(id);
-    const auto pinned = find_and_pin(id);
-    if (!pinned) return Sight::absent;
-    const Look look(*this, call, **pinned);
-    return chains_->can_slide(call, id, *look.newest) ? Sight::can_slide : Sight::must_stay;
+  Sight look_at(this auto& self, Call& call, EntryId id) {
+    self.slots_.will_write_after(id);
+    Sight sight = Sight::absent;
+    self.while_pinned(call, id, [&](const Node& newest) {
+      sight = self.chains_->can_slide(call, id, newest) ? Sight::can_slide : Sight::must_stay;
+    });
+    return sight;
   }
 
   /// For an entry that a reader holds. Returns whether to try it again.
-  bool wait_unless_ours(Move& move, EntryId id) {
-    if (move.patience == Patience::give_up) return false;
-    move.would_wait_for_itself = self().lowest_held() == id;
-    if (!move.would_wait_for_itself) wait_for_readers(id);
+  bool wait_unless_ours(this auto& self, detail::Move& move, EntryId id) {
+    if (move.gives_up()) return false;
+    move.would_wait_for_itself = self.lowest_held() == id;
+    if (!move.would_wait_for_itself) self.wait_for_readers(id);
     return !move.would_wait_for_itself;
   }
 

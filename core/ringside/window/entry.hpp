@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
+#include <ringside/sync/call.hpp>
 #include <ringside/sync/label.hpp>
 
 namespace ringside {
@@ -19,6 +20,8 @@ enum class EntryId : std::uint64_t {};
 [[nodiscard]] constexpr std::uint64_t operator-(EntryId later, EntryId earlier) {
   return number(later) - number(earlier);
 }
+
+[[nodiscard]] constexpr EntryId one_before(EntryId id) { return EntryId{number(id) - 1}; }
 
 /// One past the last id that there is. Ids do not wrap.
 inline constexpr EntryId end_of_ids{UINT64_MAX};
@@ -43,6 +46,27 @@ struct MoveResult {
   /// It stopped early: at a handle that the caller holds, or as it was called from a rule.
   bool would_wait_for_itself = false;
 };
+
+namespace detail {
+
+enum class Patience : std::uint8_t { wait, give_up };
+
+/// A move in progress.
+struct Move : Call, MoveResult {
+  Move(Call*& innermost, const void* window, Patience given)
+      : Call(innermost, window), patience(given) {}
+
+  [[nodiscard]] bool gives_up() const { return patience == Patience::give_up; }
+  void give_way() { would_wait_for_itself = was_in_a_circle = true; }
+
+  const Patience patience;
+  bool was_in_a_circle = false;
+};
+
+/// What a mover makes of an entry.
+enum class Sight : std::uint8_t { can_slide, must_stay, absent };
+
+}  // namespace detail
 
 /// The user's part of a window. Any type with these three members will do, and is faster.
 /// They may be called from several threads at once.

@@ -11,50 +11,42 @@
 
 namespace ringside {
 
-template <class Value, class Rules, class Sync, class Self>
-class WindowWithStates : public WindowBase<Value, Rules, Sync, Self> {
-  using Base = WindowBase<Value, Rules, Sync, Self>;
-  friend Base;
+template <class Value, class Rules, class Sync>
+class WindowWithStates : public WindowBase<Value, Rules, Sync> {
+  friend WindowBase<Value, Rules, Sync>;
 
  public:
-  using Base::Base;
-  using Base::start;
-  using typename Base::Entry;
-  using typename Base::Node;
+  using WindowWithStates::WindowBase::WindowBase;
+  using Entry = WindowEntry<Value, Sync>;
 
  protected:
-  using Base::self;
-  using typename Base::Call;
-
   ~WindowWithStates() = default;
 
-  SetResult set_within(Call& call, std::size_t size, EntryId id, Value& value) {
-    Entry& entry = this->entry_of(id);
+  SetResult set_within(this auto& self, detail::Call& call, std::size_t size, EntryId id,
+                       Value& value) {
+    Entry& entry = self.entry_of(id);
     for (;;) {
-      if (!self().in_range(id, size)) return SetResult::out_of_range;
-      this->look_ahead(id);
-      if (self().try_lock(entry, 0)) break;
-      if (!wait_while_locked(entry, id)) return SetResult::would_wait_for_itself;
+      if (!self.in_range(id, size)) return SetResult::out_of_range;
+      self.slots_.will_write_after(id);
+      if (self.try_lock(entry, 0)) break;
+      if (!self.wait_while_locked(entry, id)) return SetResult::would_wait_for_itself;
     }
     // The id may have slid out before we had the lock.
-    if (!self().in_range(id, size)) {
-      self().unlock(entry);
+    if (!self.in_range(id, size)) {
+      self.unlock(entry);
       return SetResult::out_of_range;
     }
     call.holds = &entry;
-    try {
-      return self().append(call, entry, id, value) ? SetResult::accepted : self().refuse(entry);
-    } catch (...) {
-      if (!call.is_destroyed()) self().unlock(entry);
-      throw;
-    }
+    const bool appended = call.run_or([&] { return self.append(call, entry, id, value); },
+                                      [&] { self.unlock(entry); });
+    return appended ? SetResult::accepted : self.refuse(entry);
   }
 
   /// Unlocks the entry if it accepts the value.
-  bool append(Call& call, Entry& entry, EntryId /*id*/, Value& value) {
-    Node* older = entry.tail.load(std::memory_order_relaxed);
-    if (older && !this->chains_->can_overwrite(call, *older, value)) return false;
-    Node* node = this->chains_->make_node(call, value, older ? nullptr : &entry.first);
+  bool append(this auto& self, detail::Call& call, Entry& entry, EntryId /*id*/, Value& value) {
+    auto* older = entry.tail.load(std::memory_order_relaxed);
+    if (older && !self.chains_->can_overwrite(call, *older, value)) return false;
+    auto* node = self.chains_->make_node(call, value, older ? nullptr : &entry.first);
     node->older = older;
     if (older == nullptr) {
       // Nobody can pin the entry until unlock_in_use().
@@ -63,12 +55,12 @@ class WindowWithStates : public WindowBase<Value, Rules, Sync, Self> {
       // Its release pairs with newest(). seq_cst, as this is the moment of an overwrite.
       entry.tail.store(node, std::memory_order_seq_cst);
     }
-    self().unlock_in_use(entry, older == nullptr);
+    self.unlock_in_use(entry, older == nullptr);
     return true;
   }
 
-  SetResult refuse(Entry& entry) {
-    self().unlock(entry);
+  SetResult refuse(this auto& self, Entry& entry) {
+    self.unlock(entry);
     return SetResult::refused;
   }
 
@@ -87,8 +79,9 @@ class WindowWithStates : public WindowBase<Value, Rules, Sync, Self> {
   }
 
   /// For a mover.
-  void lock(Call& call, Entry& entry, EntryId id, std::uint64_t dropped = 0) {
-    while (!self().try_lock(entry, dropped)) {
+  void lock(this auto& self, detail::Call& call, Entry& entry, EntryId id,
+            std::uint64_t dropped = 0) {
+    while (!self.try_lock(entry, dropped)) {
       await_unlock(entry, id, detail::InCircle::insists, [&] { return !is_locked(entry); });
     }
     call.holds = &entry;
@@ -116,16 +109,15 @@ class WindowWithStates : public WindowBase<Value, Rules, Sync, Self> {
 
   /// Also ends when the id slides out: scheme 2's mover keeps it LOCKED until we let go of it.
   /// Returns false if whoever has it LOCKED is this thread, or waits for it.
-  bool wait_while_locked(Entry& entry, EntryId id) {
+  bool wait_while_locked(this auto& self, Entry& entry, EntryId id) {
     return await_unlock(entry, id, detail::InCircle::gives_way,
-                        [&] { return !is_locked(entry) || id < start(); });
+                        [&] { return !is_locked(entry) || id < self.start(); });
   }
 
-  template <class Done>
-  [[gnu::noinline]] bool await_unlock(Entry& entry, EntryId id, detail::InCircle resolve,
-                                      Done done) {
+  [[gnu::noinline]] static bool await_unlock(Entry& entry, EntryId id, detail::InCircle resolve,
+                                             auto done) {
     const typename Sync::Blocked blocked(resolve, done, detail::holder_of(&entry));
-    Sync::wait_to_retry({"unlocked", number(id)}, [&] { return blocked.is_over() || done(); });
+    Sync::wait_until({"unlocked", number(id)}, [&] { return blocked.is_over() || done(); });
     return !blocked.in_circle();
   }
 

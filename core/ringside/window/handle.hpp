@@ -55,7 +55,8 @@ class ValueHandle {
   }
 
  private:
-  friend Window;
+  template <class, class, class>
+  friend class WindowBase;
   using Entry = typename Window::Entry;
   using Node = typename Entry::Node;
 
@@ -69,7 +70,7 @@ class ValueHandle {
 
   void give_back() {
     loan_->close();
-    window_->revert(*std::exchange(entry_, nullptr));
+    window_->unpin(*std::exchange(entry_, nullptr));
   }
 
   Window* window_ = nullptr;

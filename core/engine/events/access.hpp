@@ -1,0 +1,94 @@
+#pragma once
+
+#include <atomic>
+#include <cstddef>
+#include <cstdint>
+#include <ringside/sync/label.hpp>
+#include <source_location>
+#include <string_view>
+#include <utility>
+
+#include "engine/events/digest.hpp"
+
+namespace ringside::engine {
+
+/// `ThreadId{}` is nobody.
+enum class ThreadId : int {};  // NOLINT(performance-enum-size)
+
+/// Builds and destroys a structure.
+inline constexpr ThreadId caretaker{1};
+/// Runs a scenario's setup. The scenario's own threads are numbered after it.
+inline constexpr ThreadId setup_thread{2};
+
+[[nodiscard]] constexpr int number(ThreadId id) { return static_cast<int>(id); }
+
+enum class Action : std::uint8_t {
+  load,
+  store,
+  exchange,
+  add,
+  subtract,
+  set_bits,
+  keep_bits,
+  compare_exchange,
+  lock,
+  unlock,
+  lock_shared,
+  unlock_shared,
+  wait,        ///< Until another thread makes a condition true.
+  sleep,       ///< The same, but it times out when nothing else can run.
+  read,        ///< Of plain data.
+  write,       ///< Of plain data.
+  renew,       ///< Memory is allocated again, so its past accesses no longer count.
+  act,         ///< A scenario's own step, such as using a value.
+  ghost_read,  ///< Of the checks' own records, which order nothing.
+  ghost_write,
+  fence,
+};
+
+struct Extent {
+  const void* address = nullptr;
+  std::size_t size = 0;
+};
+
+/// One shared-memory operation.
+struct Access {
+  Action action = Action::act;
+  Label label{};
+  Extent extent{};
+  std::source_location where{};
+  std::memory_order order = std::memory_order_relaxed;
+  std::uint64_t operand = 0;
+  std::uint64_t expected = 0;  ///< Of a compare-exchange.
+  std::memory_order failure_order = std::memory_order_relaxed;
+  Extent wrapped{};              ///< The second piece of bytes that straddle a wrap.
+  bool in_buffer = false;        ///< An atomic that plain accesses can overlap.
+  DigestAt digest_at = nullptr;  ///< For plain data, or for what an atomic pointer points at.
+  std::uint64_t before = 0;
+  std::uint64_t after = 0;
+  bool failed = false;       ///< A compare-exchange that lost, or a sleep that timed out.
+  std::uint8_t purpose = 0;  ///< Tells steps apart that do the same to one variable.
+
+  [[nodiscard]] bool is_for(auto wanted) const { return purpose == std::to_underlying(wanted); }
+  [[nodiscard]] bool is(std::string_view name) const { return name == label.name; }
+  [[nodiscard]] bool is_atomic() const { return action <= Action::compare_exchange; }
+  [[nodiscard]] bool takes_lock() const {
+    return action == Action::lock || action == Action::lock_shared;
+  }
+  [[nodiscard]] bool frees_lock() const {
+    return action == Action::unlock || action == Action::unlock_shared;
+  }
+  [[nodiscard]] bool is_wait() const { return action == Action::wait || action == Action::sleep; }
+
+  /// Fills in the values, given the one that an atomic operation found.
+  void settle(std::uint64_t found);
+  /// What this would do if it ran now. No other thread may be running.
+  [[nodiscard]] Access predicted() const;
+};
+
+struct Step {
+  ThreadId thread{};
+  Access access;
+};
+
+}  // namespace ringside::engine

@@ -1,0 +1,171 @@
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <source_location>
+#include <type_traits>
+
+#include "engine/events/observer.hpp"
+
+namespace ringside::engine {
+
+/// An atomic with a probe before each operation. `Storage` is std::atomic<T> or std::atomic_ref<T>.
+template <class T, class Storage = std::atomic<T>>
+class ObservedAtomic {
+  using Order = std::memory_order;
+  using Where = std::source_location;
+  static constexpr bool in_buffer = !std::is_same_v<Storage, std::atomic<T>>;
+
+ public:
+  explicit ObservedAtomic(Label label, T initial = {})
+    requires(!in_buffer)
+      : label_(label), value_(initial) {}
+  ObservedAtomic(Label label, T& byte)
+    requires in_buffer
+      : label_(label), value_(byte), address_(&byte) {}
+
+  /// For checks and pictures. It is no step and orders nothing, but the search knows of it.
+  [[nodiscard]] T peek() const {
+    const T value = value_.load(std::memory_order_acquire);
+    if (watched()) [[unlikely]]
+      report_peek(value);
+    return value;
+  }
+
+  [[nodiscard, gnu::always_inline]] T load(Order order, Where where = Where::current()) const {
+    if (!watched()) return value_.load(order);
+    return probed(access(Action::load, {}, order, where), [=, this] { return value_.load(order); });
+  }
+
+  [[gnu::always_inline]] void store(T value, Order order, Where where = Where::current()) {
+    if (!watched()) return value_.store(value, order);
+    probed(access(Action::store, value, order, where), [=, this] {
+      const T old = value_.load(std::memory_order_relaxed);
+      value_.store(value, order);
+      return old;
+    });
+  }
+
+  [[gnu::always_inline]] T exchange(T value, Order order, Where where = Where::current()) {
+    if (!watched()) return value_.exchange(value, order);
+    return probed(access(Action::exchange, value, order, where),
+                  [=, this] { return value_.exchange(value, order); });
+  }
+
+  [[gnu::always_inline]] T fetch_add(T amount, Order order, Where where = Where::current()) {
+    if (!watched()) return value_.fetch_add(amount, order);
+    return probed(access(Action::add, amount, order, where),
+                  [=, this] { return value_.fetch_add(amount, order); });
+  }
+
+  [[gnu::always_inline]] T fetch_sub(T amount, Order order, Where where = Where::current()) {
+    if (!watched()) return value_.fetch_sub(amount, order);
+    return probed(access(Action::subtract, amount, order, where),
+                  [=, this] { return value_.fetch_sub(amount, order); });
+  }
+
+  [[gnu::always_inline]] T fetch_or(T bits, Order order, Where where = Where::current()) {
+    if (!watched()) return value_.fetch_or(bits, order);
+    return probed(access(Action::set_bits, bits, order, where),
+                  [=, this] { return value_.fetch_or(bits, order); });
+  }
+
+  [[gnu::always_inline]] T fetch_and(T bits, Order order, Where where = Where::current()) {
+    if (!watched()) return value_.fetch_and(bits, order);
+    return probed(access(Action::keep_bits, bits, order, where),
+                  [=, this] { return value_.fetch_and(bits, order); });
+  }
+
+  [[gnu::always_inline]] bool compare_exchange_strong(T& expected, T value, Order order,
+                                                      Order failure_order,
+                                                      Where where = Where::current()) {
+    return compare_exchange(expected, value, order, failure_order, where);
+  }
+  [[gnu::always_inline]] bool compare_exchange_strong(T& expected, T value, Order order,
+                                                      Where where = Where::current()) {
+    return compare_exchange(expected, value, order, on_failure(order), where);
+  }
+  /// Never fails spuriously, or no run could be replayed.
+  [[gnu::always_inline]] bool compare_exchange_weak(T& expected, T value, Order order,
+                                                    Where where = Where::current()) {
+    return compare_exchange(expected, value, order, on_failure(order), where);
+  }
+
+ private:
+  [[gnu::always_inline]] bool compare_exchange(T& expected, T value, Order order,
+                                               Order failure_order, Where where) {
+    if (!watched()) return value_.compare_exchange_strong(expected, value, order, failure_order);
+    const T wanted = expected;
+    Access attempt = access(Action::compare_exchange, value, order, where);
+    attempt.expected = raw(wanted);
+    attempt.failure_order = failure_order;
+    expected = probed(attempt, [=, this] {
+      T found = wanted;
+      value_.compare_exchange_strong(found, value, order, failure_order);
+      return found;
+    });
+    return expected == wanted;
+  }
+
+  static constexpr Order on_failure(Order order) {
+    if (order == std::memory_order_release) return std::memory_order_relaxed;
+    return order == std::memory_order_acq_rel ? std::memory_order_acquire : order;
+  }
+
+  static std::uint64_t raw(T value) {
+    if constexpr (std::is_pointer_v<T>) {
+      return reinterpret_cast<std::uintptr_t>(value);
+    } else {
+      return static_cast<std::uint64_t>(value);
+    }
+  }
+
+  [[nodiscard, gnu::cold, gnu::noinline]] Access access(Action action, T operand, Order order,
+                                                        Where where) const {
+    const void* address = &value_;
+    if constexpr (in_buffer) address = address_;
+    return {.action = action,
+            .label = label_,
+            .extent = {address, sizeof(T)},  // NOLINT(bugprone-sizeof-expression)
+            .where = where,
+            .order = order,
+            .operand = raw(operand),
+            .in_buffer = in_buffer,
+            .digest_at = pointee_digester(),
+            .purpose = observer().purpose};
+  }
+
+  [[gnu::cold, gnu::noinline]] void report_peek(T value) const {
+    observer().touch({.action = Action::ghost_read,
+                      .label = label_,
+                      .digest_at = pointee_digester(),
+                      .before = raw(value)});
+  }
+
+  static constexpr DigestAt pointee_digester() {
+    if constexpr (std::is_pointer_v<T>) {
+      return [](const void* pointer) { return digest(static_cast<T>(const_cast<void*>(pointer))); };
+    } else {
+      return nullptr;
+    }
+  }
+
+  /// `operation` returns the value that it found.
+  template <class Operation>
+  [[gnu::cold, gnu::noinline]] static T probed(Access access, Operation operation) {
+    Observer& thread = observer();
+    const bool own_step = !thread.in_condition();
+    if (own_step) thread.before(access);
+    const T found = operation();
+    access.settle(raw(found));
+    own_step ? thread.after(access) : thread.touch(access);
+    return found;
+  }
+
+  struct Nothing {};
+  Label label_;
+  Storage value_;
+  [[no_unique_address]] std::conditional_t<in_buffer, const void*, Nothing> address_{};
+};
+
+}  // namespace ringside::engine

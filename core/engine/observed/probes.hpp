@@ -1,0 +1,55 @@
+/// What a scenario's own code may tell the engine.
+#pragma once
+
+#include <format>
+#include <optional>
+#include <source_location>
+
+#include "engine/events/observer.hpp"
+
+namespace ringside::engine {
+
+/// Reports an access that the caller is about to make, as a step of its own.
+[[gnu::noinline]] inline void step(const Access& access) {
+  observer().before(access);
+  observer().after(access);
+}
+
+/// A step that is the scenario's and not the structure's, such as using a value.
+inline void act(Label label, std::source_location where = std::source_location::current()) {
+  if (watched()) step({.action = Action::act, .label = label, .where = where});
+}
+
+/// For a scope: marks the thread's atomic steps with a value of the structure's own enum.
+class Purpose {
+ public:
+  explicit Purpose(auto purpose)
+      : outer_(std::exchange(observer().purpose, std::to_underlying(purpose))) {}
+  Purpose(const Purpose&) = delete;
+  Purpose& operator=(const Purpose&) = delete;
+  ~Purpose() { observer().purpose = outer_; }
+
+ private:
+  std::uint8_t outer_;
+};
+
+/// Stops the run. It returns only once the run is abandoned, and what follows must be harmless.
+template <class... Args>
+[[gnu::cold, gnu::noinline]] void fail(ViolationKind kind, std::optional<Label> place,
+                                       std::format_string<const Args&...> format,
+                                       const Args&... args) {
+  observer().fail({kind, std::vformat(format.get(), std::make_format_args(args...)), place});
+}
+
+/// Whether to leave out a step that the library has gained since format 1.
+[[nodiscard]] inline bool as_in_format_1() { return watched() && observer().as_in_format_1; }
+
+/// For a check that must know what had happened when a step began. The search runs `action` with
+/// that step; a real thread runs it now.
+template <class Action>
+void as_next_step_begins(Action action) {
+  if (watched()) return observer().at_next_step(action);
+  action();
+}
+
+}  // namespace ringside::engine

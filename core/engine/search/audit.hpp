@@ -1,0 +1,17 @@
+#pragma once
+
+#include <cstddef>
+
+#include "engine/search/execution.hpp"
+
+namespace ringside::engine {
+
+/// The search ends a run that comes to a state which it has seen. That is right only if a state's
+/// digest leaves out nothing that matters: no variable that goes around the Sync policy, no field
+/// of a struct, no result that was not noted, nothing that by_result() was wrong to forget.
+///
+/// This takes random runs, for at most so many steps in all, and throws std::logic_error if one
+/// step from what seems one state leads to two.
+void audit_states(const SubjectMaker& make, std::size_t runs, std::size_t steps);
+
+}  // namespace ringside::engine

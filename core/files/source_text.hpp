@@ -1,0 +1,23 @@
+/// The source that is built into the program.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+#include "model/flaw.hpp"
+
+namespace ringside::core {
+
+/// Empty if there is no such file.
+[[nodiscard]] std::string_view embedded_text(std::string_view path);
+
+/// Counted from 1, and without its indentation.
+[[nodiscard]] std::string_view source_line(std::string_view path, std::uint32_t line);
+
+/// The library's function that a flaw replaces, with the comment above it. Empty if there is none.
+[[nodiscard]] std::string right_code(const Flaw& flaw);
+/// What runs in its place, without the line that asks whether the flaw is on.
+[[nodiscard]] std::string wrong_code(const Flaw& flaw);
+
+}  // namespace ringside::core

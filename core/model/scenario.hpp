@@ -1,0 +1,108 @@
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <map>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "model/script.hpp"
+#include "model/structure.hpp"
+
+namespace ringside::core {
+
+inline constexpr std::int64_t file_format = 1;
+/// Of a file that has a schedule. Its steps are today's, and those of format 1 are not.
+inline constexpr std::int64_t run_format = 2;
+
+namespace limits {
+inline constexpr std::size_t file_bytes = 8 << 20;
+inline constexpr std::size_t saved_run_bytes = 64 << 20;
+inline constexpr std::size_t thread_tables = 512;
+inline constexpr std::size_t script_threads = 64;
+inline constexpr std::size_t name_length = 40;
+inline constexpr std::int64_t threads_in_role = 64;
+inline constexpr std::int64_t delay_ms = 3'600'000;
+}  // namespace limits
+
+/// A role's or a listener's name, without spaces at either end. Throws BadInput.
+[[nodiscard]] std::string checked_name(std::string name, std::string_view origin);
+/// The same for a thread with a script, which may be a role's name with a number after it.
+[[nodiscard]] std::string checked_thread_name(std::string name, std::string_view origin);
+
+/// Threads that play a role, or one thread that follows a script.
+struct ThreadGroup {
+  std::string name;
+  std::string role{};
+  std::int64_t count = 1;
+  std::chrono::milliseconds delay{};
+  Script script{};
+  std::string origin{};
+
+  [[nodiscard]] bool is_scripted() const { return role.empty(); }
+};
+
+struct ListenerSpec {
+  std::string name;
+  Script script{};  ///< Run in its first callback.
+};
+
+/// One step of a saved run.
+struct ScheduledStep {
+  std::string thread;
+  std::string step;  ///< Such as "load start". Empty if the file does not say.
+
+  bool operator==(const ScheduledStep&) const = default;
+};
+
+/// What to run.
+struct Scenario {
+  const Structure* structure = nullptr;
+  std::string name;  ///< A built-in name or a path.
+  std::string title;
+  std::string description;
+  const Flaw* flaw = nullptr;
+  Script setup;
+  std::vector<ThreadGroup> threads;
+  std::vector<ListenerSpec> listeners;
+  std::vector<ScheduledStep> schedule;
+  std::int64_t schedule_format = run_format;
+
+  [[nodiscard]] std::int64_t value(std::string_view parameter) const;
+  /// The value as a user would write it.
+  [[nodiscard]] std::string text(std::string_view parameter) const;
+  [[nodiscard]] bool states(std::string_view parameter) const;
+  [[nodiscard]] std::string origin_of(std::string_view parameter) const;
+  [[nodiscard]] std::int64_t max_of(const Parameter& parameter) const;
+  [[nodiscard]] std::int64_t count_of(std::string_view role) const;
+  [[nodiscard]] bool has_scripts() const;
+  /// For an enum whose values are in the order of the parameter's choices.
+  template <class Choice>
+  [[nodiscard]] Choice choice(std::string_view parameter) const {
+    return static_cast<Choice>(value(parameter));
+  }
+
+  // These throw BadInput. After any change, call check().
+
+  /// Sets a parameter, or the flaw, from text.
+  void set(std::string_view key, std::string_view text, std::string_view origin);
+  /// A parameter that counts a role's threads adds or removes them.
+  void set_value(std::string_view parameter, std::int64_t value, std::string_view origin = {});
+  void check();
+  /// For when the threads have been replaced by hand.
+  void forget_thread_counts();
+
+ private:
+  struct Setting {
+    std::int64_t value;
+    std::string origin;
+  };
+
+  void check_threads() const;
+  void recount(const Role& role, std::int64_t count);
+
+  std::map<std::string, Setting, std::less<>> settings_;
+};
+
+}  // namespace ringside::core

@@ -1,0 +1,253 @@
+#include "modes/step/saved_schedule.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <deque>
+#include <format>
+#include <ranges>
+
+#include "engine/search/search.hpp"
+#include "engine/search/shrink.hpp"
+#include "model/bad_input.hpp"
+
+namespace ringside::core {
+
+using engine::Choice;
+using engine::Execution;
+
+namespace {
+
+// A budget in runs and not in time, so that every machine finds the same one.
+constexpr int most_runs_searched = 50'000;
+// How far to look among a thread's saved steps for the one that it is about to take.
+constexpr std::size_t steps_looked_ahead = 4;
+
+/// How a run ends, or stands when its schedule does.
+struct End {
+  std::optional<engine::ViolationKind> violation;
+  bool is_over;
+
+  static End of(const Execution& run) {
+    const Verdict verdict = run.verdict();
+    return {verdict ? std::optional(verdict->kind) : std::nullopt, run.is_over()};
+  }
+  [[nodiscard]] bool is_reached_by(const Execution& run) const {
+    const End reached = of(run);
+    return reached.violation == violation && (reached.is_over || !is_over);
+  }
+};
+
+struct SavedStep {
+  Choice thread;
+  std::uint64_t operation;
+  std::string name;
+};
+
+/// What a schedule comes to if it is taken at its word.
+struct Story {
+  std::vector<SavedStep> steps;
+  std::optional<Misfit> misfit;
+  End end;
+
+  [[nodiscard]] engine::Schedule schedule() const {
+    return steps | std::views::transform(&SavedStep::thread) | std::ranges::to<engine::Schedule>();
+  }
+};
+
+bool can_step(const Execution& run, Choice thread) {
+  return (run.enabled() & engine::only(thread)) != 0;
+}
+
+std::optional<Choice> thread_named(const Cast& cast, const std::string& name) {
+  const auto& members = cast.members();
+  auto found = std::ranges::find(members, name, &Identity::name);
+  if (found == members.end()) {
+    found = std::ranges::find(members, normalised(name),
+                              [](const Identity& each) { return normalised(each.name); });
+  }
+  return found == members.end() ? std::nullopt : std::optional<Choice>(found - members.begin());
+}
+
+std::string why_not(const Execution& run, Choice thread, const ScheduledStep& saved) {
+  if (run.is_over()) return "the run has ended";
+  if (!can_step(run, thread)) return std::format("{} cannot take a step", saved.thread);
+  const std::string next = step_name(run.next_of(thread));
+  if (saved.step.empty() || next == saved.step) return {};
+  return std::format("{} would now {}, not {}", saved.thread, in_quotes(next),
+                     in_quotes(saved.step));
+}
+
+Story follow_exactly(const Play& play, engine::Instruments instruments) {
+  Execution run(play.maker(), std::move(instruments));
+  Story story{};
+  for (const ScheduledStep& saved :
+       play.scenario.schedule | std::views::take(engine::longest_run)) {
+    const auto thread = thread_named(play.cast, saved.thread);
+    const std::string cause = thread ? why_not(run, *thread, saved)
+                                     : "there is no thread named " + in_quotes(saved.thread);
+    if (!thread || !cause.empty()) {
+      story.misfit = {story.steps.size(), cause};
+      break;
+    }
+    const Execution::Taken& taken = run.advance(*thread);
+    story.steps.push_back({*thread, taken.operation, step_name(taken.step.access)});
+  }
+  story.end = End::of(run);
+  return story;
+}
+
+/// Tells a story with today's steps. Each thread keeps pace with its saved self, an operation at a
+/// time, and the threads take turns as they did.
+class Retelling {
+ public:
+  Retelling(const Play& play, const Story& story)
+      : story_(story), run_(play.maker()), to_come_(run_.thread_count()) {
+    for (const SavedStep& step : story.steps) to_come_[step.thread].push_back(&step);
+    // A thread that is now blocked where it was not catches up as soon as it can.
+    while (const std::optional<Choice> thread = next_in_turn()) retell_step(*thread);
+    while (story.end.is_over && !run_.is_over() && advance(first_enabled())) {
+    }
+  }
+
+  [[nodiscard]] const engine::Schedule& schedule() const { return schedule_; }
+  [[nodiscard]] bool comes_to_its_end() const { return story_.end.is_reached_by(run_); }
+  [[nodiscard]] bool was_spared_a_deadlock() const {
+    return static_cast<Stage&>(run_.subject()).world().was_spared_a_deadlock();
+  }
+
+ private:
+  [[nodiscard]] Choice first_enabled() const {
+    return static_cast<Choice>(std::countr_zero(run_.enabled()));
+  }
+
+  [[nodiscard]] std::optional<Choice> next_in_turn() const {
+    const SavedStep* earliest = nullptr;
+    for (Choice thread = 0; thread < to_come_.size(); ++thread) {
+      if (to_come_[thread].empty() || !can_step(run_, thread)) continue;
+      if (earliest == nullptr || to_come_[thread].front() < earliest)
+        earliest = to_come_[thread].front();
+    }
+    if (earliest == nullptr || schedule_.size() == engine::longest_run) return std::nullopt;
+    return earliest->thread;
+  }
+
+  void retell_step(Choice thread) {
+    auto& saved = to_come_[thread];
+    const std::uint64_t operation = run_.operations_of(thread);
+    const std::string next = step_name(run_.next_of(thread));
+    const auto is_next = [&](const SavedStep* step) {
+      return step->operation == operation && step->name == next;
+    };
+    if (is_next(saved.front())) {
+      advance(thread);
+      saved.pop_front();
+      // What an operation has gained at its end is taken at once, before anything can change.
+      if (!saved.empty() && saved.front()->operation > operation) finish(thread, operation);
+    } else if (saved.front()->operation < operation ||
+               std::ranges::any_of(saved | std::views::take(steps_looked_ahead), is_next)) {
+      saved.pop_front();  // a step that is no more
+    } else {
+      advance(thread);  // a new one
+    }
+  }
+
+  void finish(Choice thread, std::uint64_t operation) {
+    while (run_.operations_of(thread) == operation && advance(thread)) {
+    }
+  }
+
+  bool advance(Choice thread) {
+    if (!can_step(run_, thread) || schedule_.size() == engine::longest_run) return false;
+    run_.advance(thread);
+    schedule_.push_back(thread);
+    return true;
+  }
+
+  const Story& story_;
+  Execution run_;
+  std::vector<std::deque<const SavedStep*>> to_come_;
+  engine::Schedule schedule_;
+};
+
+std::optional<engine::Schedule> search_for(const End& end, const Play& play) {
+  std::optional<engine::Schedule> found;
+  int runs = 0;
+  const auto on_run = [&](const Execution& run, const engine::Schedule& schedule) {
+    if (end.is_reached_by(run)) found = schedule;
+    return !found && ++runs < most_runs_searched;
+  };
+  engine::search(play.maker(), {.on_run = on_run});
+  if (!found || !end.violation) return found;
+  return engine::shrink(play.maker(), *found, *end.violation, {});
+}
+
+}  // namespace
+
+std::string step_name(const engine::Access& access) {
+  using engine::Action;
+  static const std::map<Action, std::string_view> verbs{{Action::load, "load"},
+                                                        {Action::store, "store"},
+                                                        {Action::exchange, "swap"},
+                                                        {Action::add, "add"},
+                                                        {Action::subtract, "subtract"},
+                                                        {Action::set_bits, "or"},
+                                                        {Action::keep_bits, "and"},
+                                                        {Action::compare_exchange, "cas"},
+                                                        {Action::lock, "lock"},
+                                                        {Action::unlock, "unlock"},
+                                                        {Action::lock_shared, "share"},
+                                                        {Action::unlock_shared, "unshare"},
+                                                        {Action::wait, "wait"},
+                                                        {Action::sleep, "sleep"},
+                                                        {Action::read, "read"},
+                                                        {Action::write, "write"},
+                                                        {Action::act, "do"}};
+  return std::format("{} {}", verbs.at(access.action), access.label.name);
+}
+
+std::string Misfit::sentence() const {
+  return std::format("the schedule stops fitting at step {}: {}", step + 1, cause);
+}
+
+std::string_view sentence_for(Refit refit) {
+  switch (refit) {
+    case Refit::not_needed: break;
+    case Refit::same_end:
+      return "The library's steps have changed since this run was saved. This is the nearest run "
+             "that comes to the same end.";
+    case Refit::fault_was_fixed:
+      return "When this run was saved, a mover in it waited for ever for a handle that it held "
+             "itself. That fault is fixed: a mover now stops at such a handle, so the run ends "
+             "differently.";
+    case Refit::other_end:
+      return "The library's steps have changed since this run was saved. This is the nearest run, "
+             "and none was found that ends as it did.";
+  }
+  return {};
+}
+
+// Format 1 has only the steps, so what they came to is learnt by taking them with the library's
+// newer steps left out. That run is never shown.
+Fit fit_saved_schedule(const Play& play) {
+  if (play.scenario.schedule.empty()) return {};
+  const Story today = follow_exactly(play, {});
+  Fit as_it_stands{today.schedule(), today.misfit};
+  if (play.scenario.schedule_format > 1) return as_it_stands;
+  const Story story = follow_exactly(play, {.as_in_format_1 = true});
+  if (story.misfit && today.steps.size() >= story.steps.size()) return as_it_stands;
+
+  const Retelling retold(play, story);
+  Fit fit{retold.schedule(), story.misfit, Refit::same_end};
+  if (retold.comes_to_its_end()) {
+    if (fit.schedule == story.schedule()) fit.refit = Refit::not_needed;
+  } else if (retold.was_spared_a_deadlock()) {
+    fit.refit = Refit::fault_was_fixed;
+  } else if (auto found = search_for(story.end, play)) {
+    fit.schedule = std::move(*found);
+  } else {
+    fit.refit = Refit::other_end;
+  }
+  return fit;
+}
+
+}  // namespace ringside::core

@@ -1,0 +1,42 @@
+/// Finds the run that a saved schedule stands for, whatever the library's steps have become.
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "engine/search/execution.hpp"
+#include "modes/explore/stage.hpp"
+
+namespace ringside::core {
+
+/// Where a saved schedule is no run of its scenario, as one of the two was edited.
+struct Misfit {
+  std::size_t step;  ///< How many steps did fit.
+  std::string cause;
+
+  [[nodiscard]] std::string sentence() const;
+};
+
+/// How today's run stands to the one that was saved.
+enum class Refit : std::uint8_t {
+  not_needed,
+  same_end,
+  fault_was_fixed,  ///< A thread in it waited for itself, as none does now.
+  other_end,
+};
+
+/// Empty if none was needed.
+[[nodiscard]] std::string_view sentence_for(Refit refit);
+
+struct Fit {
+  engine::Schedule schedule;
+  std::optional<Misfit> misfit{};
+  Refit refit = Refit::not_needed;
+};
+
+[[nodiscard]] Fit fit_saved_schedule(const Play& play);
+
+/// A step's name in a saved run, such as "load start".
+[[nodiscard]] std::string step_name(const engine::Access& access);
+
+}  // namespace ringside::core

@@ -1,0 +1,177 @@
+#include "modes/step/step_run.hpp"
+
+#include <algorithm>
+
+#include "engine/search/search.hpp"
+
+namespace ringside::core {
+
+namespace {
+
+constexpr std::size_t most_events = 200;
+
+}  // namespace
+
+StepRun::StepRun(const Scenario& scenario)
+    : play_(std::make_unique<Play>(scenario)),
+      random_(static_cast<std::uint32_t>(scenario.value("seed"))) {
+  restart();
+  Fit fit = fit_saved_schedule(*play_);
+  for (const Choice thread : fit.schedule) step(thread);
+  misfit_ = std::move(fit.misfit);
+  refit_ = fit.refit;
+  saved_length_ = position_;
+}
+
+void StepRun::restart() {
+  execution_.reset();
+  last_picture_.reset();
+  position_ = 0;
+  execution_ = std::make_unique<engine::Execution>([this] {
+    auto stage = std::make_unique<Stage>(*play_);
+    stage->before_close = [this, &world = stage->world()] {
+      last_picture_ = world.picture(viewport_);
+    };
+    return stage;
+  });
+}
+
+bool StepRun::is_at_limit() const {
+  return position_ >= engine::longest_run && !execution_->is_over();
+}
+
+bool StepRun::can_step(Choice thread) const {
+  return !is_at_limit() && thread < execution_->thread_count() &&
+         (execution_->enabled() & engine::only(thread)) != 0;
+}
+
+void StepRun::step(Choice thread) {
+  if (!can_step(thread)) return;
+  choose_branch(thread);
+  const auto& taken = execution_->advance(thread);
+  if (position_++ == steps().size()) {
+    branches_[branch_].push_back(
+        {thread, taken.step, std::string(taken.activity), taken.operation});
+  }
+}
+
+/// Moves to a branch that goes on from here with this thread, making one if need be.
+void StepRun::choose_branch(Choice thread) {
+  if (position_ < steps().size() && steps()[position_].thread == thread) return;
+  const auto so_far = std::span(steps()).first(position_);
+  const auto known = std::ranges::find_if(branches_, [&](const auto& other) {
+    return other.size() > position_ && other[position_].thread == thread &&
+           std::ranges::equal(so_far, std::span(other).first(position_), {}, &StepRecord::thread,
+                              &StepRecord::thread);
+  });
+  if (known != branches_.end()) {
+    branch_ = static_cast<std::size_t>(known - branches_.begin());
+  } else if (position_ < steps().size()) {
+    std::vector<StepRecord> fork(so_far.begin(), so_far.end());
+    branch_ = branches_.size();
+    branches_.push_back(std::move(fork));
+  }
+}
+
+void StepRun::finish_operation(Choice thread) {
+  if (!can_step(thread)) return;
+  const std::uint64_t finished = execution_->operations_of(thread);
+  while (can_step(thread) && execution_->operations_of(thread) == finished) step(thread);
+}
+
+void StepRun::step_at_random() {
+  std::vector<Choice> able;
+  for (Choice thread = 0; thread < execution_->thread_count(); ++thread) {
+    if (can_step(thread)) able.push_back(thread);
+  }
+  if (!able.empty()) step(able[random_() % able.size()]);
+}
+
+void StepRun::step_on() {
+  if (position_ < steps().size()) return step(steps()[position_].thread);
+  const std::size_t count = execution_->thread_count();
+  const Choice last = steps().empty() ? 0 : steps().back().thread;
+  for (std::size_t i = 0; i < count; ++i) {
+    if (can_step((last + i) % count)) return step((last + i) % count);
+  }
+}
+
+void StepRun::go_to(std::size_t position) {
+  position = std::min(position, steps().size());
+  if (position < position_) restart();
+  for (; position_ < position; ++position_) execution_->advance(steps()[position_].thread);
+}
+
+void StepRun::switch_to(std::size_t branch) {
+  restart();
+  branch_ = std::min(branch, branches_.size() - 1);
+  go_to(steps().size());
+}
+
+void StepRun::follow(const engine::Schedule& schedule) {
+  restart();
+  for (const Choice thread : schedule) step(thread);
+}
+
+std::size_t StepRun::steps_in_all() const {
+  return std::ranges::fold_left(branches_ | std::views::transform(std::ranges::size),
+                                std::size_t{0}, std::plus());
+}
+
+std::size_t StepRun::steps_shared_by(std::size_t branch) const {
+  std::size_t shared = 0;
+  for (const auto& earlier : std::span(branches_).first(branch)) {
+    const auto fork = std::ranges::mismatch(earlier, branches_[branch], {}, &StepRecord::thread,
+                                            &StepRecord::thread);
+    shared = std::max(shared, static_cast<std::size_t>(fork.in1 - earlier.begin()));
+  }
+  return shared;
+}
+
+Frame StepRun::frame(const Viewport& viewport) {
+  if (std::exchange(viewport_, viewport) != viewport && last_picture_) {
+    const std::size_t end = position_;
+    restart();
+    go_to(end);
+  }
+  const engine::Alone alone;
+  Frame frame;
+  frame.picture = last_picture_ ? last_picture_ : stage().world().picture(viewport);
+  frame.counters = stage().world().counters();
+  frame.violation = verdict();
+  frame.finished = execution_->is_over();
+  const Narrator narrator = stage().narrator();
+  const auto reports = execution_->reports();
+  for (std::size_t i = 0; i < reports.size(); ++i) {
+    ThreadView view = narrator.thread(reports[i], stage().threads()[i].actor->activity());
+    view.can_step = can_step(i);
+    if (view.state == engine::ThreadReport::State::asleep && view.can_step)
+      narrator.set_status(view, GeneralFacts::of("next-time-out"));
+    if (view.state == engine::ThreadReport::State::resting)
+      narrator.set_status(view, GeneralFacts::of("stopped"));
+    frame.threads.push_back(std::move(view));
+  }
+  const auto& notes = execution_->notes();
+  for (const engine::Note& note : std::span(notes).last(std::min(notes.size(), most_events))) {
+    frame.events.push_back(narrator.event(note));
+  }
+  if (position_ > 0) frame.last_step = describe(steps()[position_ - 1]);
+  return frame;
+}
+
+StepView StepRun::describe(const StepRecord& record) const {
+  return stage().narrator().step(record.step);
+}
+
+Scenario StepRun::saved(std::optional<std::size_t> count) const {
+  Scenario scenario = play_->scenario;
+  scenario.schedule.clear();
+  scenario.schedule_format = run_format;
+  for (const StepRecord& record : std::span(steps()).first(count.value_or(position_))) {
+    scenario.schedule.push_back(
+        {play_->cast[record.step.thread].name, step_name(record.step.access)});
+  }
+  return scenario;
+}
+
+}  // namespace ringside::core

@@ -1,0 +1,151 @@
+#include "structures/window/window_structure.hpp"
+
+#include "engine/observed/observed.hpp"
+#include "model/bad_input.hpp"
+#include "structures/window/window_world.hpp"
+
+namespace ringside::core {
+
+namespace {
+
+using engine::Action;
+using Change = Parameter::Change;
+using Sample = std::vector<std::string>;
+
+constexpr std::int64_t max_size = 1 << 20;
+constexpr std::uint64_t max_id = 1'000'000'000'000;
+
+Parameter thread_count(std::string_view name, std::string_view label, std::string_view help,
+                       std::int64_t initial) {
+  return {name, label, help, initial, 0, limits::threads_in_role, Change::while_running};
+}
+
+std::vector<Parameter> window_parameters() {
+  return {
+      thread_count("setters", "Setters", "They append entries, and commit the pending ones.", 2),
+      thread_count("getters", "Getters", "They pin an entry, use its value and revert.", 2),
+      thread_count("movers", "Movers", "They slide committed entries out of the window.", 1),
+      {.name = "scheme",
+       .label = "Scheme",
+       .help = "1: a read-write lock guards start. 2: entry states and last_start. "
+               "3: entry states alone.",
+       .initial = 1,
+       .choices = {"1", "2", "3"}},
+      {.name = "common_size",
+       .label = "Common size",
+       .help = "How many ids an ordinary set may use.",
+       .initial = 10,
+       .min = 1,
+       .max = max_size},
+      {.name = "special_size",
+       .label = "Special size",
+       .help = "How many slots there are. Those beyond the common size are reserved for "
+               "set_special.",
+       .initial = 12,
+       .min = 1,
+       .max = max_size,
+       .at_least = "common_size"},
+      {.name = "overlap",
+       .label = "Gets overlap",
+       .help = "Each getter takes a new handle on the oldest entry before it lets go of the last.",
+       .change = Change::while_running,
+       .choices = {"off", "on"},
+       .is_measured = false},
+  };
+}
+
+std::vector<Role> window_roles() {
+  return {
+      {"setter", "setters", 6,
+       [](const Scenario&, int index) {
+         return index == 0 ? Sample{"set 0"} : Sample{"set 0 pending"};
+       }},
+      {"getter", "getters", 6, [](const Scenario&, int) { return Sample{"get 0", "revert"}; }},
+      {"mover", "movers", 45, [](const Scenario&, int) { return Sample{"move"}; }},
+  };
+}
+
+std::vector<OperationForm> window_operations() {
+  return {
+      {WindowVerb::set, "set ID", "Sets a committed value, which can slide out.", 0, max_id},
+      {WindowVerb::set_pending, "set ID pending", "Sets a value that can be overwritten.", 0,
+       max_id},
+      {WindowVerb::set_special, "set_special ID", "Sets a value, in the reserve if need be.", 0,
+       max_id},
+      {WindowVerb::get, "get ID", "Pins the entry, and holds its newest value.", 0, max_id},
+      {WindowVerb::revert, "revert", "Uses the value of its last get, and gives it back."},
+      {WindowVerb::move, "move", "Slides out what it can, waiting for readers."},
+      {WindowVerb::try_move, "try_move", "Slides out what it can, stopping at a held entry."},
+      {WindowVerb::end, "end", "Looks for one past the highest id that is set."},
+  };
+}
+
+std::vector<Trouble> window_troubles() {
+  return {
+      {.id = "hold",
+       .label = "Hold an entry",
+       .undo_label = "Let the entry go",
+       .help = "Freezes a getter while it holds a value. The window cannot slide past that entry.",
+       .role = "getter",
+       .freeze_at = {{"value", Action::act}}},
+      {.id = "freeze-setter",
+       .label = "Freeze a setter mid-set",
+       .undo_label = "Let the setter go",
+       .help = "Freezes a setter with its entry LOCKED, or in scheme 1 with the read lock held.",
+       .role = "setter",
+       .freeze_at = {{"chain", Action::load}}},
+      {.id = "burst",
+       .label = "Send a burst",
+       .help = "A setter does 20 sets as fast as it can.",
+       .role = "setter",
+       .hurry = 20},
+      {.id = "overlap",
+       .label = "Overlap the readers",
+       .undo_label = "End the overlap",
+       .help = "The oldest entry always has a reader. That starves the mover in schemes 1 and 3, "
+               "and cannot in scheme 2.",
+       .parameter = "overlap",
+       .new_value = [](std::int64_t on) { return 1 - on; }},
+  };
+}
+
+void check_reverts(const Script& script) {
+  int gets = 0;
+  for (const Operation& operation : script) {
+    if (operation.is(WindowVerb::get)) ++gets;
+    if (operation.is(WindowVerb::revert) && --gets < 0) {
+      throw BadInput(operation.origin, "this revert has no get before it to give back");
+    }
+  }
+}
+
+void check_window(const Scenario& scenario) {
+  check_reverts(scenario.setup);
+  for (const ThreadGroup& group : scenario.threads) check_reverts(group.script);
+}
+
+}  // namespace
+
+Structure window_structure() {
+  return {.name = "window",
+          .title = "Sliding window",
+          .parameters = window_parameters(),
+          .roles = window_roles(),
+          .operations = window_operations(),
+          .flaws = window_flaws(),
+          .troubles = window_troubles(),
+          .violations = {std::from_range, window_violations},
+          .phrases = {std::from_range, window_phrases},
+          .rates_title = "Entries per second",
+          .rates = {"accepted", "slid", "refused"},
+          .gauges_title = "The mover's lag, entries",
+          .measuring = {"scheme",
+                        "entries",
+                        {"common_size=4096", "special_size=4096", "getters=0"},
+                        window_workload},
+          .check = check_window,
+          .make_world = make_window_world<engine::Observed>,
+          .describe = describe_window_step};
+}
+
+}  // namespace ringside::core

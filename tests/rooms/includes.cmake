@@ -1,0 +1,18 @@
+# Fails if a file below FOLDER includes a room that is not among USES, or in `core` includes Qt.
+# With no USES, it may include nothing but the library and the standard headers.
+list(JOIN USES "|" allowed)
+file(GLOB_RECURSE files RELATIVE ${FOLDER} ${FOLDER}/*.hpp ${FOLDER}/*.cpp ${FOLDER}/*.in)
+if(NOT files)
+  message(FATAL_ERROR "${FOLDER} has no sources")
+endif()
+foreach(file IN LISTS files)
+  file(STRINGS ${FOLDER}/${file} includes REGEX "^#include")
+  foreach(line IN LISTS includes)
+    if((line MATCHES "\"" AND NOT line MATCHES "\"(${allowed})[/.]")
+       OR (line MATCHES "<(app|ui|engine|model|structures|files|modes|course|haproxy|tests)/|\\.\\./")
+       OR (line MATCHES "<Q" AND FOLDER MATCHES "/core/[a-z]+$")
+       OR (NOT USES AND NOT line MATCHES "<(ringside/.*|[a-z_]+|pthread.h)>"))
+      message(SEND_ERROR "${file} may not have ${line}")
+    endif()
+  endforeach()
+endforeach()
