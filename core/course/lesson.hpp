@@ -32,8 +32,8 @@ struct Pointer {
 };
 
 struct Page {
-  /// Whether what it waits for is known to be possible. A page of format 1 was written for the
-  /// library's steps as they were then.
+  /// Whether what it waits for is known to be possible. A page that waits for words, or in format 1
+  /// shows steps, was written for the library's steps as they were then.
   enum class Fit : std::uint8_t { current, doubtful, impossible };
 
   std::string text;

@@ -158,7 +158,8 @@ class PageReader {
   }
 
   [[nodiscard]] WordsPattern words(const std::string& text) {
-    if (!format_1::could_be_said(text, scenario())) fit_ = Page::Fit::impossible;
+    fit_ = std::max(fit_, format_1::could_be_said(text, scenario()) ? Page::Fit::doubtful
+                                                                    : Page::Fit::impossible);
     return {text};
   }
 
@@ -210,6 +211,7 @@ class PageReader {
 
   [[nodiscard]] Move read_move(const ScriptLine& line) {
     using Kind = Move::Kind;
+    if (is_format_1_) fit_ = std::max(fit_, Page::Fit::doubtful);
     const auto [word, rest] = split_at(normalised(line.text), " ");
     Move move{static_cast<Kind>(
         index_of(word, {"step", "finish", "run", "fail", "trouble", "set", "mode", "measure"},
@@ -225,6 +227,7 @@ class PageReader {
     if (move.kind != Kind::step && move.kind != Kind::finish) return move;
     const auto [thread, goal] = split_at(rest, " until ");
     move.thread = thread_named(thread, line.origin);
+
     if (goal.empty()) return move;
     move.until =
         is_format_1_ ? until::Seen{{}, words(goal)} : until::Seen{{}, fact(goal, line.origin)};
@@ -234,7 +237,7 @@ class PageReader {
   TableReader table_;
   std::optional<Scenario>& open_;
   bool is_format_1_;
-  Page::Fit fit_ = is_format_1_ ? Page::Fit::doubtful : Page::Fit::current;
+  Page::Fit fit_ = Page::Fit::current;
 };
 
 Lesson read_lesson(const toml::table& table, const std::string& name) {

@@ -209,7 +209,7 @@ class ReductionTest : public QObject {
   void a_state_decides_all_that_can_follow_it() {
     QVERIFY(rc::check([] {
       const core::Play play(random_mix(2 + below(2), 2));
-      engine::audit_states(play.maker(), 100, SIZE_MAX);
+      engine::audit_states(play.maker(), {}, 100, SIZE_MAX);
     }));
   }
 

@@ -164,7 +164,7 @@ class SoundnessTest : public QObject {
   void a_state_that_leaves_something_out_is_an_error() {
     const auto audit = [](const std::vector<Probe::Code>& codes) {
       const auto never = [](Probe&) { return false; };
-      engine::audit_states([&] { return std::make_unique<Probe>(codes, never); }, 50, 10'000);
+      engine::audit_states([&] { return std::make_unique<Probe>(codes, never); });
     };
     const auto goes_around_the_policy = [](int mine) {
       return [mine](Probe& p) {
@@ -187,6 +187,16 @@ class SoundnessTest : public QObject {
     };
     QVERIFY_THROWS_EXCEPTION(std::logic_error, audit({copies(true), pulse(&Probe::a)}));
     audit({copies(false), pulse(&Probe::a)});
+    // These share nothing that the search knows of, so it makes one run.
+    const auto sees_it = [](Probe& p) {
+      p.b.store(1, order);
+      Probe::fail_if(p.unreported == 0);
+    };
+    QVERIFY_THROWS_EXCEPTION(std::logic_error, audit({[](Probe& p) {
+                                                        p.a.store(1, order);
+                                                        p.unreported = 1;
+                                                      },
+                                                      sees_it}));
   }
 
   void what_the_search_cannot_follow_is_an_error() {
@@ -194,6 +204,8 @@ class SoundnessTest : public QObject {
                              verdict_on({pulse(&Probe::a), pulse(&Probe::also_a)}));
     const auto stops_early = [](Probe& p) { return p.a.peek() == 1 && p.b.peek() == 1; };
     QVERIFY_THROWS_EXCEPTION(std::logic_error, verdict_on({pulse(&Probe::a)}, stops_early));
+    const auto reads_plain_data = [](Probe& p) { return p.data.read() == 1; };
+    QVERIFY_THROWS_EXCEPTION(std::logic_error, verdict_on({pulse(&Probe::a)}, reads_plain_data));
   }
 };
 

@@ -103,7 +103,7 @@ void Guide::observe() {
                                              moves.front().kind != Move::Kind::set);
   const bool is_dead_end = is_stuck && takes_steps;
   if (is_dead_end && page()->fit != Fit::current && (was_shown_ || moves.empty()))
-    return let_pass("If no order of steps does what it asks, that is why.");
+    return let_pass("Go Back and try another way; if none does it, that is why.");
   if (std::exchange(at_dead_end_, is_dead_end) != is_dead_end)
     say(is_dead_end ? "That did not do it. Go Back, or Reset, and try another way." : "Your turn.");
 }

@@ -128,13 +128,30 @@ void StepMode::reload(Document::Change change) {
   }
   view_->show_frame(nullptr);
   if (change == Document::Change::opened) view_->set_structure(*document_.scenario().structure);
-  run_ = std::make_unique<StepRun>(document_.scenario());
+  const core::Scenario& scenario = document_.scenario();
+  std::stop_source no_search;
+  no_search.request_stop();
+  run_ = std::make_unique<StepRun>(scenario,
+                                   fit_saved_schedule(core::Play(scenario), no_search.get_token()));
+  if (run_->refit() == core::Refit::other_end) search_for_saved_run();
   if (!choices.empty()) {
     run_->follow(choices);
     run_->go_to(0);
   }
   steps_saved_ = was_unsaved && !choices.empty() ? 0 : run_->steps_in_all();
   refresh();
+}
+
+void StepMode::search_for_saved_run() {
+  searcher_.start(
+      [scenario = document_.scenario()](const Job::Progress& job) {
+        return fit_saved_schedule(core::Play(scenario), job.stop);
+      },
+      [this](const Job::Result<core::Fit>& fit) {
+        if (fit) run_ = std::make_unique<StepRun>(document_.scenario(), *fit);
+        mark_saved();
+        refresh();
+      });
 }
 
 std::optional<core::Scenario> StepMode::unsaved_run() const {
@@ -149,6 +166,7 @@ void StepMode::follow(const engine::Schedule& schedule) {
 }
 
 void StepMode::obey(const core::Move& move) {
+  if (searcher_.is_running()) return later_moves_.push_back(move);
   act([&](StepRun& run) { move.make_in(run); });
   if (move.kind != core::Move::Kind::fail) return;
   searcher_.start(
@@ -157,8 +175,10 @@ void StepMode::obey(const core::Move& move) {
       },
       [this](const Job::Result<engine::Schedule>& failure) {
         if (!failure) return banner().remark(Banner::Kind::bad, as_sentence(failure.error()));
+        const auto moves = later_moves_;
         act([&](StepRun& run) { run.follow(*failure), run.go_to(0); });
         play_on_->click();
+        for (const core::Move& later : moves) obey(later);
       });
 }
 
@@ -178,6 +198,7 @@ void StepMode::play(QPushButton* pressed) {
 
 void StepMode::stop_playing() {
   searcher_.abandon();
+  later_moves_.clear();
   player_.stop();
   play_on_->setChecked(false);
   play_at_random_->setChecked(false);
@@ -262,6 +283,8 @@ void StepMode::show_verdict() {
     banner().say(Banner::Kind::plain,
                  "A script is being edited. Until it is entered with no mistake, this is a run of "
                  "the scripts as they were.");
+  } else if (searcher_.is_running()) {
+    banner().say(Banner::Kind::plain, "Searching for the run.");
   } else if (const auto& violation = frame_->violation) {
     say(Banner::Kind::bad, QString("Violated (%1). %2")
                                .arg(qt(violation->kind.name), as_sentence(violation->message)));

@@ -39,6 +39,7 @@ class StepMode final : public Mode {
   void reload(Document::Change change) override;
   void suspend() override { stop_playing(); }
 
+  void search_for_saved_run();
   void build_controls();
   QWidget* build_timeline();
   /// Does something to the run at the user's word, and shows the result.
@@ -71,6 +72,7 @@ class StepMode final : public Mode {
   std::size_t steps_saved_ = 0;  // of all branches together
   StepColumns columns_;
   FramePointer frame_;
+  std::vector<core::Move> later_moves_;  // that wait for the search
   Job searcher_{post_to(this)};
 };
 

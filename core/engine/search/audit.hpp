@@ -10,8 +10,9 @@ namespace ringside::engine {
 /// digest leaves out nothing that matters: no variable that goes around the Sync policy, no field
 /// of a struct, no result that was not noted, nothing that by_result() was wrong to forget.
 ///
-/// This takes random runs, for at most so many steps in all, and throws std::logic_error if one
-/// step from what seems one state leads to two.
-void audit_states(const SubjectMaker& make, std::size_t runs, std::size_t steps);
+/// For a subject in which the search found nothing wrong, this takes random runs. It throws
+/// std::logic_error if one of them fails, or if one step from what seems one state leads to two.
+void audit_states(const SubjectMaker& make, const Instruments& instruments = {},
+                  std::size_t runs = 50, std::size_t steps = 10'000);
 
 }  // namespace ringside::engine

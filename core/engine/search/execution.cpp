@@ -215,14 +215,16 @@ const Execution::Taken& Execution::advance(Choice thread) {
   return taken_;
 }
 
-/// What the check looks at in the first state is all that it may ever look at.
+/// It may only ever look at the atomics and ghosts that it looks at in the first state.
 void Execution::check_this_state() {
   const Alone alone([this](const Access& access) {
     const std::uint64_t variable = Digester<Label>::of(access.label);
     if (std::ranges::contains(checked_, variable)) return;
-    if (has_checked_) {
-      throw std::logic_error(std::format(
-          "check_always() looks at '{}', which it did not in the first state", access.label.name));
+    if (has_checked_ || access.action == Action::read) {
+      throw std::logic_error(
+          std::format("check_always() looks at '{}', which is plain data or was not looked at in "
+                      "the first state",
+                      access.label.name));
     }
     checked_.push_back(variable);
   });

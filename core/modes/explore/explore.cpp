@@ -13,8 +13,6 @@ namespace {
 
 // After a latent violation, how many more runs to spend looking for one that a user would see.
 constexpr std::uint64_t runs_after_a_latent_violation = 10'000;
-constexpr std::uint64_t most_runs_audited = 50;
-constexpr std::size_t most_steps_audited = 10'000;
 
 }  // namespace
 
@@ -48,7 +46,7 @@ Exploration explore(const Play& play, engine::SearchOptions options,
     for (const engine::Choice thread : found.schedule) shortest.advance(thread);
     found.violation = shortest.verdict();
   } else if (end.exhausted) {
-    engine::audit_states(make, std::min(end.executions, most_runs_audited), most_steps_audited);
+    engine::audit_states(make, options.instruments);
     found.result = Exploration::Result::holds;
   }
   found.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - began).count();

@@ -169,16 +169,17 @@ class Retelling {
   engine::Schedule schedule_;
 };
 
-std::optional<engine::Schedule> search_for(const End& end, const Play& play) {
+std::optional<engine::Schedule> search_for(const End& end, const Play& play,
+                                           const std::stop_token& stop) {
   std::optional<engine::Schedule> found;
   int runs = 0;
   const auto on_run = [&](const Execution& run, const engine::Schedule& schedule) {
     if (end.is_reached_by(run)) found = schedule;
     return !found && ++runs < most_runs_searched;
   };
-  engine::search(play.maker(), {.on_run = on_run});
+  engine::search(play.maker(), {.stop = stop, .on_run = on_run});
   if (!found || !end.violation) return found;
-  return engine::shrink(play.maker(), *found, *end.violation, {});
+  return engine::shrink(play.maker(), *found, *end.violation, {.stop = stop});
 }
 
 }  // namespace
@@ -228,7 +229,7 @@ std::string_view sentence_for(Refit refit) {
 
 // Format 1 has only the steps, so what they came to is learnt by taking them with the library's
 // newer steps left out. That run is never shown.
-Fit fit_saved_schedule(const Play& play) {
+Fit fit_saved_schedule(const Play& play, const std::stop_token& stop) {
   if (play.scenario.schedule.empty()) return {};
   const Story today = follow_exactly(play, {});
   Fit as_it_stands{today.schedule(), today.misfit};
@@ -242,7 +243,7 @@ Fit fit_saved_schedule(const Play& play) {
     if (fit.schedule == story.schedule()) fit.refit = Refit::not_needed;
   } else if (retold.was_spared_a_deadlock()) {
     fit.refit = Refit::fault_was_fixed;
-  } else if (auto found = search_for(story.end, play)) {
+  } else if (auto found = search_for(story.end, play, stop)) {
     fit.schedule = std::move(*found);
   } else {
     fit.refit = Refit::other_end;

@@ -34,7 +34,8 @@ struct Fit {
   Refit refit = Refit::not_needed;
 };
 
-[[nodiscard]] Fit fit_saved_schedule(const Play& play);
+/// A run that cannot be retold is searched for, which can take seconds, unless a stop is requested.
+[[nodiscard]] Fit fit_saved_schedule(const Play& play, const std::stop_token& stop = {});
 
 /// A step's name in a saved run, such as "load start".
 [[nodiscard]] std::string step_name(const engine::Access& access);

@@ -12,15 +12,11 @@ constexpr std::size_t most_events = 200;
 
 }  // namespace
 
-StepRun::StepRun(const Scenario& scenario)
+StepRun::StepRun(const Scenario& scenario, std::optional<Fit> fitted)
     : play_(std::make_unique<Play>(scenario)),
+      fit_(fitted ? std::move(*fitted) : fit_saved_schedule(*play_)),
       random_(static_cast<std::uint32_t>(scenario.value("seed"))) {
-  restart();
-  Fit fit = fit_saved_schedule(*play_);
-  for (const Choice thread : fit.schedule) step(thread);
-  misfit_ = std::move(fit.misfit);
-  refit_ = fit.refit;
-  saved_length_ = position_;
+  follow(fit_.schedule);
 }
 
 void StepRun::restart() {

@@ -25,14 +25,16 @@ struct StepRecord {
 /// A run in which the user is the scheduler. Going back is replaying, and every branch is kept.
 class StepRun {
  public:
-  /// Follows the scenario's schedule as far as it fits.
-  explicit StepRun(const Scenario& scenario);
+  /// Follows the scenario's schedule as far as it fits, or as it has been fitted already.
+  explicit StepRun(const Scenario& scenario, std::optional<Fit> fitted = {});
 
   [[nodiscard]] const Play& play() const { return *play_; }
-  [[nodiscard]] const std::optional<Misfit>& misfit() const { return misfit_; }
-  [[nodiscard]] Refit refit() const { return refit_; }
+  [[nodiscard]] const std::optional<Misfit>& misfit() const { return fit_.misfit; }
+  [[nodiscard]] Refit refit() const { return fit_.refit; }
   /// Whether it stands where the scenario's schedule ends.
-  [[nodiscard]] bool is_as_saved() const { return branch_ == 0 && position_ == saved_length_; }
+  [[nodiscard]] bool is_as_saved() const {
+    return branch_ == 0 && position_ == fit_.schedule.size();
+  }
 
   [[nodiscard]] bool can_step(Choice thread) const;
   [[nodiscard]] bool is_over() const { return execution_->is_over() || is_at_limit(); }
@@ -78,9 +80,7 @@ class StepRun {
   std::vector<std::vector<StepRecord>> branches_{1};
   std::size_t branch_ = 0;
   std::size_t position_ = 0;
-  std::optional<Misfit> misfit_;
-  Refit refit_{};
-  std::size_t saved_length_ = 0;
+  Fit fit_;
   std::mt19937 random_;
 
   // Of a run that has ended, whose structure is gone.

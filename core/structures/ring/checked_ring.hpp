@@ -6,6 +6,7 @@
 #include <map>
 #include <memory>
 
+#include "engine/observed/by_result.hpp"
 #include "engine/observed/ghost.hpp"
 #include "engine/observed/probes.hpp"
 #include "structures/ring/record_index.hpp"
@@ -62,13 +63,30 @@ class CheckedRing : public with_ring_flaws<Ring<Sync>> {
   }
 
   Offset freeze_head() {
-    const Offset head = Base::freeze_head();
+    const Offset head = engine::by_result([&] { return Base::freeze_head(); });
     world_.player().attaching = true;
     return head;
   }
   void thaw_head() {
     Base::thaw_head();
     world_.player().attaching = false;
+  }
+
+  bool take_place() {
+    return engine::by_result([&] { return Base::take_place(); });
+  }
+
+  bool make_room(std::uint64_t size, std::size_t capacity) {
+    bool made = false;
+    engine::by_result([&] {
+      made = Base::make_room(size, capacity);
+      return made ? Offset{UINT64_MAX} : writing_.barrier_met.value_or(tail());
+    });
+    return made;
+  }
+
+  void clear_head_flags() {
+    engine::by_result([&] { Base::clear_head_flags(); });
   }
 
   bool is_barrier(Offset at) {
