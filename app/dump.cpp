@@ -8,7 +8,7 @@
 #include "app/commands.hpp"
 #include "app/interruption.hpp"
 #include "app/output.hpp"
-#include "haproxy/follower.hpp"
+#include "haproxy/stream.hpp"
 #include "ui/text.hpp"
 
 namespace ringside::app {

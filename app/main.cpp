@@ -1,6 +1,5 @@
 #include <CLI/CLI.hpp>
 #include <cstdio>
-#include <format>
 #include <system_error>
 
 #include "app/commands.hpp"
@@ -86,7 +85,7 @@ class CommandLine {
       program_.exit(help_or_version);
       return Exit::fine;
     } catch (const CLI::ParseError& error) {
-      throw core::BadInput("", std::format("{}; see 'ringside --help'", error.what()));
+      throw core::BadInput("", "{}; see 'ringside --help'", error.what());
     }
     return command_(arguments_);
   }

@@ -8,7 +8,7 @@
 #include "model/bad_input.hpp"
 #include "ui/shell/main_window.hpp"
 #include "ui/shell/painting_threads.hpp"
-#include "ui/theme/icon.hpp"
+#include "ui/theme/theme.hpp"
 
 namespace ringside::app {
 
@@ -35,11 +35,10 @@ Exit open_window(const Arguments& arguments) {
   const bool is_other = is_ring || core::load_lesson(arguments.scenario);
   if (is_other && !arguments.overrides.empty())
     throw core::BadInput("--set", "only a scenario has parameters");
-  if (!is_other && (!arguments.scenario.empty() || !arguments.overrides.empty())) {
+  if (!is_other && (!arguments.scenario.empty() || !arguments.overrides.empty()))
     given = core::load_scenario(
         arguments.scenario.empty() ? core::built_in_names().front() : arguments.scenario,
         arguments.overrides);
-  }
   ui::secure_painting_threads();
   std::string name = "ringside";
   std::array argv{name.data()};

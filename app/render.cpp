@@ -1,6 +1,5 @@
 #include <QGuiApplication>
 #include <QRegularExpression>
-#include <format>
 #include <print>
 #include <ringside/sync/parking.hpp>
 #include <thread>
@@ -10,7 +9,7 @@
 #include "model/bad_input.hpp"
 #include "modes/live/live_run.hpp"
 #include "ui/files/film.hpp"
-#include "ui/files/save.hpp"
+#include "ui/files/poster.hpp"
 
 namespace ringside::app {
 
@@ -27,8 +26,8 @@ QSize parse_size(const std::string& text) {
   const QSize size(match.captured(1).toInt(), match.captured(2).toInt());
   if (std::min(size.width(), size.height()) < least_side ||
       std::max(size.width(), size.height()) > most_side) {
-    throw core::BadInput("--size", std::format("expected WxH, each from {} to {}, not {}",
-                                               least_side, most_side, core::in_quotes(text)));
+    throw core::BadInput("--size", "expected WxH, each from {} to {}, not {}", least_side,
+                         most_side, core::in_quotes(text));
   }
   return size;
 }
@@ -55,15 +54,14 @@ Exit render(const Arguments& arguments) {
   std::optional<haproxy::Snapshot> file;
   if (haproxy::is_binary_file(arguments.scenario))
     file.emplace(haproxy::RingFile(arguments.scenario));
-  if (file && (arguments.step || arguments.handout || !arguments.overrides.empty())) {
+  if (file && (arguments.step || arguments.handout || !arguments.overrides.empty()))
     throw core::BadInput(arguments.scenario, "a ring file has no steps or parameters");
-  }
   const core::Scenario loaded = file ? ui::stand_in_for(*file) : arguments.load();
   const QSize size = parse_size(arguments.size);
   const QString format = ui::format_of(
       arguments.out,
       arguments.handout ? QStringList{"pdf"} : QStringList{"png", "svg", "pdf", "gif", "json"});
-  ui::check_writable(arguments.out);
+  core::check_writable(arguments.out);
   if (core::is_same_file(arguments.out, arguments.scenario))
     throw core::BadInput(arguments.out, "this is the file to draw; give --out another name");
 

@@ -44,8 +44,8 @@ Exit replay(const Arguments& arguments) {
     if (!run.misfit() || verdict) std::print("{}\n", end_of(run));
   }
   if (const auto& misfit = run.misfit()) {
-    throw core::BadInput(
-        loaded.name, std::format("{}. Search again with 'ringside explore'", misfit->sentence()));
+    throw core::BadInput(loaded.name, "{}. Search again with 'ringside explore'",
+                         misfit->sentence());
   }
   if (verdict) return Exit::violation;
   return run.is_at_limit() ? Exit::incomplete : Exit::fine;

@@ -1,4 +1,5 @@
 #include <print>
+#include <ringside/sync.hpp>
 #include <thread>
 
 #include "app/commands.hpp"
@@ -26,16 +27,14 @@ void tell_of_progress(const core::Frame& frame) {
 }
 
 core::Frame run_for(const core::Scenario& loaded, std::optional<double> seconds) {
-  const bool only_scripts = std::ranges::all_of(loaded.threads, &core::ThreadGroup::is_scripted);
   core::LiveRun live(loaded, {}, engine::Priority::normal);
   const Deadline end =
-      only_scripts && !seconds
+      !loaded.has_roles() && !seconds
           ? no_deadline
           : deadline_after(std::chrono::duration<double>(seconds.value_or(default_run_seconds)));
   const std::stop_token stop = interruption();
-  while (live.tick() && !stop.stop_requested() && std::chrono::steady_clock::now() < end) {
+  while (live.tick() && !stop.stop_requested() && std::chrono::steady_clock::now() < end)
     std::this_thread::sleep_until(std::min(end, deadline_after(core::LiveSession::frame_time)));
-  }
   Deadline next_word = deadline_after(progress_interval);
   return live.finish([&] {
     if (std::chrono::steady_clock::now() > next_word) {

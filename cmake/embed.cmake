@@ -4,7 +4,7 @@ foreach(path IN LISTS FILES)
   file(READ "${ROOT}/${path}" text)
   string(APPEND entries "    {\"${path}\", R\"embedded(${text})embedded\"},\n")
 endforeach()
-file(WRITE "${OUTPUT}" "#include \"files/embedded.hpp\"
+file(WRITE "${OUTPUT}" "#include \"files/source_text.hpp\"
 
 namespace ringside::core {
 

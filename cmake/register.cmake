@@ -9,33 +9,32 @@ function(write_header path includes namespace body)
        CONTENT "#pragma once\n\n@includes@\nnamespace ringside::@namespace@ {\n\n@body@\n\n}\n")
 endfunction()
 
-# Each header in the structure's folder `flaws` has a namespace of the same name, with a `flaw` and a `Layer`.
+# Each header in the structure's folder `flaws` has a `flaw` and a `Layer`, and gets a namespace of its own.
 function(register_flaws structure)
   file(GLOB headers CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/core ${structure}/flaws/*.hpp)
   set(layers "FlawSwitch<Right>")
   foreach(header IN LISTS headers)
     cmake_path(GET header STEM id)
     string(REPLACE - _ name ${id})
+    string(APPEND body "namespace ${name} {\n#include \"${header}\"\n}\n")
     set(layers "${name}::Layer<${layers}>")
     string(APPEND flaws "&${name}::flaw, ")
   endforeach()
-  write_header(structures/${structure}/${structure}_flaws.hpp "model/flaw.hpp;${headers}" core
-    "template <class Right>\nusing with_${structure}_flaws = ${layers};
+  write_header(structures/${structure}/${structure}_flaws.hpp structures/${structure}/${structure}_terms.hpp core
+    "${body}template <class Right>\nusing with_${structure}_flaws = ${layers};
 inline std::vector<const Flaw*> ${structure}_flaws() { return {${flaws}}; }")
 endfunction()
 
+# Each structure defines NAME_structure() and NAME_workload(), and its view make_NAME_view().
 function(register_structures)
-  foreach(structure IN LISTS ARGN)
-    register_flaws(${structure})
-    list(APPEND headers structures/${structure}/${structure}_structure.hpp)
-    list(APPEND view_headers ui/views/${structure}_view.hpp)
-    string(APPEND makers "${structure}_structure, ")
-    string(SUBSTRING ${structure} 0 1 initial)
-    string(TOUPPER ${initial} initial)
-    string(SUBSTRING ${structure} 1 -1 rest)
-    string(APPEND views "{\"${structure}\", std::make_unique<${initial}${rest}View>}, ")
+  foreach(name IN LISTS ARGN)
+    register_flaws(${name})
+    string(APPEND declared "Structure ${name}_structure();\nWorkload ${name}_workload(const Scenario&, Contender);\n")
+    string(APPEND makers "${name}_structure, ")
+    string(APPEND views_declared "std::unique_ptr<View> make_${name}_view();\n")
+    string(APPEND views "{\"${name}\", make_${name}_view}, ")
   endforeach()
-  write_header(structures/all.hpp "${headers}" core "inline constexpr std::array structure_makers{${makers}};")
-  write_header(ui/views/all.hpp "${view_headers}" ui "inline ViewMakers view_makers() { return {${views}}; }")
+  write_header(structures/all.hpp model/structure.hpp core "${declared}inline constexpr std::array structure_makers{${makers}};")
+  write_header(ui/views/all.hpp ui/views/view.hpp ui "${views_declared}inline ViewMakers view_makers() { return {${views}}; }")
   target_include_directories(ringside_structures PUBLIC ${generated})
 endfunction()

@@ -13,13 +13,11 @@ namespace {
 void keep_in_order(Scenario& scenario, const Parameter& changed) {
   const std::int64_t value = scenario.value(changed.name);
   if (value < changed.min || value > scenario.max_of(changed)) return;
-  if (!changed.at_least.empty() && scenario.value(changed.at_least) > value) {
+  if (!changed.at_least.empty() && scenario.value(changed.at_least) > value)
     scenario.set_value(changed.at_least, value);
-  }
   for (const Parameter& other : scenario.structure->parameters) {
-    if (other.at_least == changed.name && scenario.value(other.name) < value) {
+    if (other.at_least == changed.name && scenario.value(other.name) < value)
       scenario.set_value(other.name, value);
-    }
   }
 }
 

@@ -40,7 +40,8 @@ std::string label_of(const Trouble& trouble) {
 bool could_be_said(std::string_view text, const Scenario& scenario) {
   std::string known = to_toml(scenario) + file()["names"].value_or("");
   for (const Phrase& phrase : phrases()) {
-    if (phrase_for(scenario.structure->phrases, phrase.name) != nullptr) known += phrase.words;
+    if (item_with(scenario.structure->phrases, &Phrase::name, phrase.name) != nullptr)
+      known += phrase.words;
   }
   known = normalised(known);
   const auto in_one_word = [](char a, char b) { return is_letter(a) && is_letter(b); };

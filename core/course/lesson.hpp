@@ -48,8 +48,7 @@ struct Page {
   Fit fit = Fit::current;
   std::vector<std::string> hints{};
   std::vector<Move> show_me{};
-  std::optional<Scenario>
-      solved{};  ///< What "Show me" opens, where the student writes the scripts.
+  std::optional<Scenario> solved{};  ///< For "Show me", where the student writes the scripts.
   std::optional<std::size_t> par{};
 
   std::string after{};  ///< Said once it is answered, or done.

@@ -1,6 +1,5 @@
 #include <algorithm>
 #include <filesystem>
-#include <format>
 #include <ranges>
 
 #include "course/format_1.hpp"
@@ -67,11 +66,10 @@ class PageReader {
     page.hints = names_of(table_.texts("hints"), &ScriptLine::text);
     const auto answer =
         table_.number("answer", 1, std::max<std::int64_t>(1, std::ssize(page.choices)));
-    if (answer.has_value() == page.choices.empty() || page.choices.size() > 5) {
+    if (answer.has_value() == page.choices.empty() || page.choices.size() > 5)
       throw BadInput(
           table_.origin("choices"),
           "a prediction needs up to five choices, and the number of the right one as its answer");
-    }
     page.answer = static_cast<std::size_t>(answer.value_or(1) - 1);
     for (const ScriptLine& line : table_.texts("until")) page.until.push_back(read_condition(line));
     for (const ScriptLine& line : table_.texts("show_me")) page.show_me.push_back(read_move(line));
@@ -91,9 +89,8 @@ class PageReader {
   [[nodiscard]] std::string short_text(std::string_view key) const {
     std::string text = table_.text(key).value_or("");
     if (text.size() > longest_text)
-      throw BadInput(
-          table_.origin(key),
-          std::format("{} may have at most {} bytes; begin another page", key, longest_text));
+      throw BadInput(table_.origin(key), "{} may have at most {} bytes; begin another page", key,
+                     longest_text);
     return text;
   }
 
@@ -102,8 +99,7 @@ class PageReader {
     const auto name = table_.text("scenario");
     for (const char* key : {"set", "setup", "threads"}) {
       if (!name && table_.find(key) != nullptr)
-        throw BadInput(table_.origin(key),
-                       std::format("{} needs a scenario on the same page", key));
+        throw BadInput(table_.origin(key), "{} needs a scenario on the same page", key);
     }
     if (!name) return std::nullopt;
     Scenario made = load_scenario(
@@ -149,7 +145,7 @@ class PageReader {
       index_of(pattern.name, names_of(scenario().structure->phrases, &Phrase::name), "fact",
                origin);
     if (text.contains('(') && !values.ends_with(')'))
-      throw BadInput(origin, std::format("{} lacks its closing bracket", in_quotes(text)));
+      throw BadInput(origin, "{} lacks its closing bracket", in_quotes(text));
     for (const auto part : std::views::split(values.substr(0, values.size() - 1), ',')) {
       const std::string value = trimmed(std::string_view(part));
       pattern.values.push_back(value == "_" ? "" : value);
@@ -246,8 +242,7 @@ Lesson read_lesson(const toml::table& table, const std::string& name) {
   Lesson lesson{name, file.text("title").value_or(std::filesystem::path(name).stem().string()), {}};
   const auto pages = file.tables("page");
   if (pages.empty() || pages.size() > most_pages) {
-    throw BadInput(file.origin(),
-                   std::format("a lesson has from 1 to {} [[page]] tables", most_pages));
+    throw BadInput(file.origin(), "a lesson has from 1 to {} [[page]] tables", most_pages);
   }
   std::optional<Scenario> open;
   for (const toml::table* page : pages)

@@ -17,10 +17,9 @@ bool is_seen(const until::Seen& seen, const Frame& frame) {
     });
   }
   return std::ranges::any_of(frame.threads, [&](const ThreadView& thread) {
-    if (seen.where == In::last_step) {
+    if (seen.where == In::last_step)
       return frame.last_step && frame.last_step->thread == thread.id &&
              seen.matches(thread.name, frame.last_step->fact);
-    }
     const bool is_ready = thread.state == engine::ThreadReport::State::ready;
     return (seen.where != In::next_step || is_ready) &&
            (seen.where != In::wait || thread.awaited) && seen.matches(thread.name, thread.standing);
@@ -38,24 +37,20 @@ struct Judge {
     return (setting.key == "flaw" || scenario.structure->parameter(setting.key) != nullptr) &&
            scenario.text(setting.key) == setting.value;
   }
-  bool operator()(const until::Violated& violated) const {
-    return frame != nullptr && frame->violation &&
-           std::ranges::contains(violated.kinds, frame->violation->kind);
+  bool operator()(const auto& condition) const { return frame != nullptr && sees(condition); }
+
+  bool sees(const until::Violated& violated) const {
+    return frame->violation && std::ranges::contains(violated.kinds, frame->violation->kind);
   }
-  bool operator()(until::Finished /*unused*/) const {
-    return frame != nullptr && frame->finished && !frame->violation;
-  }
-  bool operator()(const until::Growth& growth) const {
-    return frame != nullptr && first &&
+  bool sees(until::Finished /*unused*/) const { return frame->finished && !frame->violation; }
+  bool sees(const until::Growth& growth) const {
+    return first &&
            frame->counter(growth.counter) >= first->counter(growth.counter) + growth.amount;
   }
-  bool operator()(until::Frozen frozen) const {
-    return frame != nullptr &&
-           std::ranges::any_of(frame->threads, &ThreadView::frozen) == frozen.any;
+  bool sees(until::Frozen frozen) const {
+    return std::ranges::any_of(frame->threads, &ThreadView::frozen) == frozen.any;
   }
-  bool operator()(const until::Seen& seen) const {
-    return frame != nullptr && is_seen(seen, *frame);
-  }
+  bool sees(const until::Seen& seen) const { return is_seen(seen, *frame); }
 };
 
 }  // namespace

@@ -5,7 +5,7 @@ add_room(files USES model structures/registry)
 target_link_libraries(ringside_files PRIVATE tomlplusplus::tomlplusplus nlohmann_json::nlohmann_json)
 
 # The built-in scenarios and lessons, and all source that a thread can take a step in.
-set(patterns resources/*.toml resources/*.svg core/ringside/*.hpp core/structures/*.toml core/structures/*-*.hpp
+set(patterns resources/*.toml resources/*.svg resources/*.qss core/ringside/*.hpp core/structures/*.toml core/structures/*-*.hpp
     core/structures/*_player.hpp core/structures/*_listener.hpp core/structures/*_world.?pp)
 list(TRANSFORM patterns PREPEND ${PROJECT_SOURCE_DIR}/)
 file(GLOB_RECURSE embedded CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} ${patterns})

@@ -5,8 +5,8 @@
 #include <format>
 
 #include "files/disk.hpp"
-#include "files/embedded.hpp"
 #include "files/scenario_file.hpp"
+#include "files/source_text.hpp"
 #include "model/bad_input.hpp"
 #include "structures/registry.hpp"
 
@@ -20,9 +20,8 @@ Scenario open(const std::string& name) {
     if (path.starts_with("core/structures/") && path.ends_with(ending) && !name.contains('/'))
       return parse_scenario(text, normalised(name));
   }
-  if (std::ranges::count(built_in_lesson_names(), normalised(name)) > 0) {
+  if (std::ranges::count(built_in_lesson_names(), normalised(name)) > 0)
     throw BadInput(name, "this is a lesson, which opens only in the window");
-  }
   std::error_code unreadable;
   if (name.find_first_of("./") == std::string::npos && !std::filesystem::exists(name, unreadable)) {
     if (std::filesystem::exists(name + ".toml", unreadable))
@@ -64,7 +63,7 @@ void apply_overrides(Scenario& scenario, const std::vector<std::string>& overrid
   for (const std::string& setting : overrides) {
     const auto equals = setting.find('=');
     if (equals == std::string::npos) {
-      throw BadInput("--set", std::format("expected KEY=VALUE, not {}", in_quotes(setting)));
+      throw BadInput("--set", "expected KEY=VALUE, not {}", in_quotes(setting));
     }
     scenario.set(setting.substr(0, equals), setting.substr(equals + 1), "--set");
   }

@@ -53,9 +53,8 @@ class Replacement {
   explicit Replacement(const std::string& path) : path_(path), target_(path) {
     // A link stays, and what it leads to is replaced, even if that is not there yet.
     std::error_code absent;
-    for (int links = 0; links < most_links && fs::is_symlink(target_, absent); ++links) {
+    for (int links = 0; links < most_links && fs::is_symlink(target_, absent); ++links)
       target_ = target_.parent_path() / fs::read_symlink(target_, absent);
-    }
     struct stat old{};
     const bool exists = stat(path.c_str(), &old) == 0;
     require(exists ? access(path.c_str(), W_OK) == 0 : errno == ENOENT, path);
@@ -66,8 +65,6 @@ class Replacement {
     require(file_ != nullptr, path);
     if (exists) fchmod(fileno(file_.get()), old.st_mode);
   }
-  Replacement(const Replacement&) = delete;
-  Replacement& operator=(const Replacement&) = delete;
   ~Replacement() { unlink(draft_.c_str()); }
 
   void commit(std::string_view bytes) {

@@ -23,9 +23,8 @@ const std::vector<std::string> top_keys{"format", "title",   "description", "str
 /// TOML gives a key to the last table that was opened, which is easy to miss.
 TableReader::Elsewhere where_keys_belong(const Structure* structure) {
   TableReader::Elsewhere places;
-  for (const std::string& key : top_keys) {
+  for (const std::string& key : top_keys)
     places[key] = key + " belongs above [params] and every other table, at the top of the file";
-  }
   for (const Structure& each : structures()) {
     if (structure != nullptr && structure != &each) continue;
     for (const std::string& key : names_of(each.parameters, &Parameter::name))
@@ -55,8 +54,8 @@ void check_format(const toml::table& file) {
   const auto format = file["format"].value_exact<std::int64_t>();
   if (format && *format > run_format) {
     throw BadInput(origin_of(*file.get("format")),
-                   std::format("the file has format {}, but this Ringside reads up to format {}",
-                               *format, run_format));
+                   "the file has format {}, but this Ringside reads up to format {}", *format,
+                   run_format);
   }
 }
 
@@ -64,13 +63,11 @@ const Structure& read_structure(const TableReader& file) {
   const auto allowed = names_of(structures(), &Structure::name);
   const auto name = file.text("structure");
   if (!name) {
-    throw BadInput(file.origin(),
-                   std::format("structure is missing. Allowed: {}", joined(allowed, ", ")));
+    throw BadInput(file.origin(), "structure is missing. Allowed: {}", joined(allowed, ", "));
   }
-  const auto found = std::ranges::find(structures(), normalised(*name), &Structure::name);
-  if (found == structures().end()) {
+  const Structure* found = item_with(structures(), &Structure::name, normalised(*name));
+  if (found == nullptr)
     throw BadInput(file.origin("structure"), unknown("structure", *name, allowed));
-  }
   return *found;
 }
 
@@ -85,9 +82,8 @@ std::string read_name(const TableReader& table, const std::string& otherwise) {
 ThreadGroup read_thread(const TableReader& table, const Scenario& scenario) {
   const Structure& structure = *scenario.structure;
   const auto role_name = table.text("role");
-  if (role_name.has_value() == (table.find("script") != nullptr)) {
+  if (role_name.has_value() == (table.find("script") != nullptr))
     throw BadInput(table.origin(), "a thread needs either a role or a script, and not both");
-  }
   ThreadGroup group{.name = {}, .origin = table.origin()};
   group.delay =
       std::chrono::milliseconds(table.number("delay_ms", 0, limits::delay_ms).value_or(0));
@@ -101,10 +97,9 @@ ThreadGroup read_thread(const TableReader& table, const Scenario& scenario) {
     return group;
   }
   const Role* role = structure.role(normalised(*role_name));
-  if (role == nullptr) {
+  if (role == nullptr)
     throw BadInput(table.origin("role"),
                    unknown("role", *role_name, names_of(structure.roles, &Role::name)));
-  }
   const Parameter* counter = structure.parameter(role->count_parameter);
   group.role = role->name;
   group.name = read_name(table, group.role);
@@ -135,12 +130,12 @@ void read_parameters(const toml::table& table, Scenario& scenario,
     scenario.set(key, *text, params.origin(key));
     if (has_flaw_key && scenario.text("flaw") != flaw) {
       throw BadInput(params.origin(key),
-                     std::format("flaw is {} here, but {} at the top of the file; give it once",
-                                 scenario.text("flaw"), flaw));
+                     "flaw is {} here, but {} at the top of the file; give it once",
+                     scenario.text("flaw"), flaw);
     }
     if (counted && scenario.value(key) != before) {
-      throw BadInput(params.origin(key), std::format("{} is {} here, but the threads count {}", key,
-                                                     scenario.value(key), before));
+      throw BadInput(params.origin(key), "{} is {} here, but the threads count {}", key,
+                     scenario.value(key), before);
     }
   }
 }
@@ -149,17 +144,15 @@ void read_listeners(const TableReader& file, Scenario& scenario) {
   for (const toml::table* table : file.tables("listener")) {
     const TableReader listener(*table, {"name", "script"}, where_keys_belong(scenario.structure));
     if (!scenario.structure->has_listeners) {
-      throw BadInput(listener.origin(),
-                     std::format("a {} has no listeners", scenario.structure->name));
+      throw BadInput(listener.origin(), "a {} has no listeners", scenario.structure->name);
     }
     const std::string name = tidy_words(read_name(listener, ""));
     if (std::ranges::count(scenario.listeners, name, &ListenerSpec::name) > 0) {
-      throw BadInput(listener.origin("name"),
-                     std::format("two listeners are named {}", in_quotes(name)));
+      throw BadInput(listener.origin("name"), "two listeners are named {}", in_quotes(name));
     }
     if (std::ssize(scenario.listeners) == limits::threads_in_role) {
-      throw BadInput(listener.origin(),
-                     std::format("there may be at most {} listeners", limits::threads_in_role));
+      throw BadInput(listener.origin(), "there may be at most {} listeners",
+                     limits::threads_in_role);
     }
     scenario.listeners.push_back({name, read_script(listener, "script", *scenario.structure)});
   }
@@ -219,18 +212,16 @@ Scenario parse_scenario(std::string_view toml, const std::string& name) {
     scenario.threads.push_back(read_thread(reader, scenario));
     if (reader.find("count")) counted_roles.push_back(scenario.threads.back().role);
     if (scenario.threads.size() > limits::thread_tables) {
-      throw BadInput(reader.origin(), std::format("a file may have at most {} [[thread]] tables",
-                                                  limits::thread_tables));
+      throw BadInput(reader.origin(), "a file may have at most {} [[thread]] tables",
+                     limits::thread_tables);
     }
   }
   if (scenario.threads.empty()) add_default_threads(scenario);
-  if (const toml::table* params = file.table("params")) {
+  if (const toml::table* params = file.table("params"))
     read_parameters(*params, scenario, counted_roles, file.find("flaw") != nullptr);
-  }
   read_listeners(file, scenario);
-  for (const auto& step : file.texts("schedule")) {
+  for (const auto& step : file.texts("schedule"))
     scenario.schedule.push_back(read_scheduled_step(step.text, scenario));
-  }
   return scenario;
 }
 
@@ -281,13 +272,11 @@ bool saving_would_lose_words(const std::string& path, const Scenario& scenario) 
   std::error_code absent;
   if (!std::filesystem::is_regular_file(path, absent)) return false;
   const std::string text = read_file(path, limits::saved_run_bytes);
-  const auto has_roles = [](const Scenario& each) {
-    return !std::ranges::all_of(each.threads, &ThreadGroup::is_scripted);
-  };
+
   try {
     const Scenario old = parse_scenario(text, path);
     return std::ranges::count(text, '#') > std::ranges::count(to_toml(old), '#') ||
-           (has_roles(old) && !has_roles(scenario));
+           (old.has_roles() && !scenario.has_roles());
   } catch (const BadInput&) {
     return true;  // It has been edited since it was opened.
   }

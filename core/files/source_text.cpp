@@ -5,7 +5,7 @@
 #include <ranges>
 #include <vector>
 
-#include "files/embedded.hpp"
+#include "model/phrase.hpp"
 
 namespace ringside::core {
 
@@ -17,9 +17,7 @@ constexpr std::string_view member_indent = "  ";
 
 Lines lines_of(std::string_view path) {
   Lines lines;
-  for (const auto line : std::views::split(embedded_text(path), '\n')) {
-    lines.emplace_back(line.begin(), line.end());
-  }
+  for (const auto line : std::views::split(embedded_text(path), '\n')) lines.emplace_back(line);
   return lines;
 }
 
@@ -40,9 +38,8 @@ std::string at_the_margin(const Lines& lines) {
 }  // namespace
 
 std::string_view embedded_text(std::string_view path) {
-  const auto files = embedded_files();
-  const auto found = std::ranges::find(files, path, &EmbeddedFile::path);
-  return found == files.end() ? std::string_view() : found->text;
+  const auto* found = item_with(embedded_files(), &EmbeddedFile::path, path);
+  return found == nullptr ? std::string_view() : found->text;
 }
 
 std::string_view source_line(std::string_view path, std::uint32_t line) {

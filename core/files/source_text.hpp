@@ -2,12 +2,21 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <string>
 #include <string_view>
 
 #include "model/flaw.hpp"
 
 namespace ringside::core {
+
+struct EmbeddedFile {
+  std::string_view path;  ///< From the top of the project.
+  std::string_view text;
+};
+
+/// The built-in scenarios and the source that the code pane shows. The build generates this.
+[[nodiscard]] std::span<const EmbeddedFile> embedded_files();
 
 /// Empty if there is no such file.
 [[nodiscard]] std::string_view embedded_text(std::string_view path);

@@ -67,10 +67,9 @@ toml::table parse_toml(std::string_view text, const std::string& name) {
   try {
     return toml::parse(tidy, std::string_view(name));
   } catch (const toml::parse_error& error) {
-    throw BadInput(
-        std::format("{}:{}", name, error.source().begin.line),
-        std::format("not valid TOML: {}{}", error.description(),
-                    error.description().ends_with("value type") ? "; text needs quotes" : ""));
+    throw BadInput(std::format("{}:{}", name, error.source().begin.line), "not valid TOML: {}{}",
+                   error.description(),
+                   error.description().ends_with("value type") ? "; text needs quotes" : "");
   }
 }
 
@@ -79,15 +78,15 @@ TableReader::TableReader(const toml::table& table, const std::vector<std::string
     : table_(table) {
   for (const auto& [key, node] : table) {
     const std::string name = normalised(key.str());
-    if (std::ranges::find(allowed_keys, name) == allowed_keys.end()) {
+    if (!std::ranges::contains(allowed_keys, name)) {
       const auto advice = elsewhere.find(name);
       throw BadInput(origin_of(key.source()), advice != elsewhere.end()
                                                   ? advice->second
                                                   : unknown("key", key.str(), allowed_keys));
     }
     if (!nodes_.emplace(name, &node).second) {
-      throw BadInput(origin_of(key.source()),
-                     std::format("'{}' is given twice, in different letter case", name));
+      throw BadInput(origin_of(key.source()), "'{}' is given twice, in different letter case",
+                     name);
     }
   }
 }
@@ -105,8 +104,7 @@ std::string TableReader::origin(std::string_view key) const {
 std::optional<std::string> TableReader::text(std::string_view key) const {
   const toml::node* node = find(key);
   if (node == nullptr) return std::nullopt;
-  if (!node->is_string())
-    throw BadInput(origin(key), std::format("{} must be text in quotes", key));
+  if (!node->is_string()) throw BadInput(origin(key), "{} must be text in quotes", key);
   return node->value<std::string>();
 }
 
@@ -116,7 +114,7 @@ std::optional<std::string> TableReader::scalar(std::string_view key) const {
   if (const auto* whole = node->as_integer()) return std::to_string(whole->get());
   if (const auto* truth = node->as_boolean()) return truth->get() ? "on" : "off";
   if (node->is_string()) return node->value<std::string>();
-  throw BadInput(origin(key), std::format("{} must be a whole number, or a word in quotes", key));
+  throw BadInput(origin(key), "{} must be a whole number, or a word in quotes", key);
 }
 
 std::optional<std::int64_t> TableReader::number(std::string_view key, std::int64_t min,
@@ -125,8 +123,7 @@ std::optional<std::int64_t> TableReader::number(std::string_view key, std::int64
   if (node == nullptr) return std::nullopt;
   const auto value = node->value_exact<std::int64_t>();
   if (!value || *value < min || *value > max) {
-    throw BadInput(origin(key),
-                   std::format("{} must be a whole number from {} to {}", key, min, max));
+    throw BadInput(origin(key), "{} must be a whole number from {} to {}", key, min, max);
   }
   return value;
 }
@@ -135,8 +132,7 @@ std::vector<ScriptLine> TableReader::texts(std::string_view key) const {
   const toml::node* node = find(key);
   if (node == nullptr) return {};
   const auto wrong = [key](const toml::node& at) {
-    return BadInput(origin_of(at),
-                    std::format(R"({} must be a list of texts, such as ["a", "b"])", key));
+    return BadInput(origin_of(at), R"({} must be a list of texts, such as ["a", "b"])", key);
   };
   if (node->is_string()) return {{node->as_string()->get(), origin_of(*node)}};
   if (!node->is_array()) throw wrong(*node);
@@ -151,7 +147,7 @@ std::vector<ScriptLine> TableReader::texts(std::string_view key) const {
 const toml::table* TableReader::table(std::string_view key) const {
   const toml::node* node = find(key);
   if (node == nullptr) return nullptr;
-  if (!node->is_table()) throw BadInput(origin(key), std::format("write {0} as [{0}]", key));
+  if (!node->is_table()) throw BadInput(origin(key), "write {0} as [{0}]", key);
   return node->as_table();
 }
 
@@ -159,7 +155,7 @@ std::vector<const toml::table*> TableReader::tables(std::string_view key) const 
   const toml::node* node = find(key);
   if (node == nullptr) return {};
   if (!node->is_array_of_tables()) {
-    throw BadInput(origin(key), std::format("write each {0} as [[{0}]]", key));
+    throw BadInput(origin(key), "write each {0} as [[{0}]]", key);
   }
   std::vector<const toml::table*> tables;
   for (const toml::node& item : *node->as_array()) tables.push_back(item.as_table());

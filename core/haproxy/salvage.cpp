@@ -7,16 +7,12 @@
 
 namespace ringside::haproxy {
 
-namespace {
-
 constexpr unsigned most_readers = 255;
 constexpr std::size_t most_faults_told = 4;
 // Each skip looks as far as the tail, so a file of nothing but damage must not have many.
 constexpr int most_skips = 100;
 constexpr std::uint64_t longest_rival = 16 << 10;
 constexpr std::uint8_t lost_byte = 0xEE;
-
-}  // namespace
 
 void Damage::add(std::string fault) {
   if (!fault.empty() && count_++ < most_faults_told) first_faults_.push_back(std::move(fault));

@@ -18,9 +18,8 @@ namespace ringside::haproxy {
 
 /// Gives `visit` each record from the count at `at` to that at `last`, while it lies between small
 /// counts, or ends by `vouched`. Returns the count where it stopped, which is for a Salvager.
-template <class Visit>
 Offset walk_plain_records(const CircularBytes& bytes, Offset at, Offset last, Offset vouched,
-                          Visit visit) {
+                          auto visit) {
   Offset reached = at;
   visit_records(
       bytes, at, last, [&] { return reached == at; },

@@ -1,7 +1,6 @@
 #include "haproxy/snapshot.hpp"
 
 #include <cstdlib>
-#include <filesystem>
 #include <format>
 
 #include "model/bad_input.hpp"
@@ -11,13 +10,9 @@ namespace ringside::haproxy {
 
 using core::counted;
 
-namespace {
-
 constexpr int most_copies = 20;
 // HAProxy allows 255 readers. Only a damaged file has more barriers.
 constexpr std::size_t most_barriers = 256;
-
-}  // namespace
 
 Snapshot::Snapshot(const RingFile& file, const Snapshot* earlier,
                    std::chrono::milliseconds patience)

@@ -4,14 +4,10 @@
 
 namespace ringside::haproxy {
 
-namespace {
-
 // Small enough to stay in the cache between being read and being printed.
 constexpr std::size_t usual_piece = 256 << 10;
 constexpr std::size_t most_landmarks = 4;
 constexpr std::size_t landmark_bytes = 256;
-
-}  // namespace
 
 Stream::Stream(const std::string& path, std::chrono::milliseconds patience)
     : file_(std::make_unique<RingFile>(path)),

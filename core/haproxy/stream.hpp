@@ -1,6 +1,7 @@
 #pragma once
 
 #include <chrono>
+#include <deque>
 #include <functional>
 #include <memory>
 #include <optional>
@@ -8,6 +9,7 @@
 #include <vector>
 
 #include "haproxy/salvage.hpp"
+#include "model/bad_input.hpp"
 
 namespace ringside::haproxy {
 
@@ -63,6 +65,44 @@ class Stream {
   Offset vouched_{};
   std::optional<Header> stopped_in_;  // until it changes, there is nothing to look at again
   bool has_told_of_length_ = false;
+};
+
+/// Follows a ring file by its name. When HAProxy reloads, a new file takes the name, while the old
+/// process goes on logging into the old one for as long as it has a connection. So both are read.
+class Follower {
+ public:
+  static constexpr std::size_t most_files = 16;
+
+  /// Throws BadInput.
+  Follower(const std::string& path, std::chrono::milliseconds patience) : patience_(patience) {
+    streams_.emplace_back(path, patience);
+  }
+
+  /// Gives what is new in each file, the oldest file first. Returns whether a new file has taken
+  /// the name. One that is for the moment no ring gives nothing.
+  bool follow(const Stream::Sink& sink) {
+    for (Stream& stream : streams_) {
+      try {
+        stream.drain(sink);
+      } catch (const core::BadInput&) {  // NOLINT(bugprone-empty-catch): it may be reused.
+      }
+    }
+    const RingFile& newest = streams_.back().file();
+    if (std::ranges::any_of(streams_,
+                            [](const Stream& each) { return !each.file().was_replaced(); }))
+      return false;
+    try {
+      streams_.emplace_back(newest.path(), patience_);
+    } catch (const core::BadInput&) {
+      return false;  // It is being set up.
+    }
+    if (streams_.size() > most_files) streams_.pop_front();
+    return true;
+  }
+
+ private:
+  std::chrono::milliseconds patience_;
+  std::deque<Stream> streams_;
 };
 
 }  // namespace ringside::haproxy

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <format>
 #include <functional>
 #include <optional>
 #include <stdexcept>
@@ -15,6 +16,10 @@ class BadInput : public std::runtime_error {
  public:
   /// `origin` says where the input came from, such as "demo.toml:12". It may be empty.
   BadInput(std::string_view origin, std::string_view cause);
+  template <class First, class... Rest>
+  BadInput(std::string_view origin, std::format_string<const First&, const Rest&...> cause,
+           const First& first, const Rest&... rest)
+      : BadInput(origin, std::format(cause, first, rest...)) {}
 
   [[nodiscard]] const std::string& origin() const { return origin_; }
   [[nodiscard]] const std::string& cause() const { return cause_; }
@@ -43,8 +48,7 @@ enum class Unit : std::uint8_t { none, bytes };
                                   const std::vector<std::string>& allowed);
 
 /// The `member` of each item, as strings.
-template <class Range, class Member>
-[[nodiscard]] std::vector<std::string> names_of(const Range& items, Member member) {
+[[nodiscard]] std::vector<std::string> names_of(const auto& items, auto member) {
   std::vector<std::string> names;
   for (const auto& item : items) names.emplace_back(std::invoke(member, item));
   return names;

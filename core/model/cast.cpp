@@ -35,9 +35,8 @@ const Identity& Cast::add(const std::string& name, const std::string& role, bool
     identity.name = std::format("{} {}", name, n);
   }
   identity.badge = initial_of(name) + final_digits(identity.name);
-  for (int n = 2; taken(&Identity::badge, identity.badge); ++n) {
+  for (int n = 2; taken(&Identity::badge, identity.badge); ++n)
     identity.badge = initial_of(name) + std::to_string(n);
-  }
   while (taken(&Identity::colour, identity.colour)) ++identity.colour;
   return members_.emplace_back(std::move(identity));
 }

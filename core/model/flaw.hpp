@@ -4,7 +4,6 @@
 
 #include <source_location>
 #include <string_view>
-#include <vector>
 
 #include "engine/events/violation.hpp"
 

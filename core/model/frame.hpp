@@ -111,9 +111,12 @@ struct Frame {
   engine::Verdict violation;
   bool finished = false;  ///< Every thread had a script, and has ended.
 
+  template <class Kind>
+  [[nodiscard]] const Kind& picture_as() const {
+    return dynamic_cast<const Kind&>(*picture);
+  }
   [[nodiscard]] const ThreadView* thread(ThreadId id) const {
-    const auto found = std::ranges::find(threads, id, &ThreadView::id);
-    return found == threads.end() ? nullptr : &*found;
+    return item_with(threads, &ThreadView::id, id);
   }
   [[nodiscard]] std::uint64_t counter(std::string_view name) const {
     const auto found = std::ranges::find(counters, name, &Counter::name);

@@ -57,7 +57,7 @@ StepView Narrator::step(const engine::Step& step) const {
 }
 
 EventView Narrator::event(engine::Note note) const {
-  const Tone tone = phrase_for(structure.phrases, note.result.name)->tone;
+  const Tone tone = item_with(structure.phrases, &Phrase::name, note.result.name)->tone;
   std::string text = in_words(structure.phrases, note.result);
   return {cast[note.thread], std::move(note.result), tone, std::move(text)};
 }

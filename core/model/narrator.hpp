@@ -1,7 +1,6 @@
 /// Makes facts of steps and waits, and sentences of facts.
 #pragma once
 
-#include <string>
 #include <string_view>
 #include <vector>
 

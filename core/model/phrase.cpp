@@ -42,13 +42,8 @@ Blank blank_for(const Fact::Value& value) {
 
 }  // namespace
 
-const Phrase* phrase_for(std::span<const Phrase> phrases, std::string_view name) {
-  const auto found = std::ranges::find(phrases, name, &Phrase::name);
-  return found == phrases.end() ? nullptr : &*found;
-}
-
 std::string in_words(std::span<const Phrase> phrases, const Fact& fact) {
-  const Phrase* phrase = phrase_for(phrases, fact.name);
+  const Phrase* phrase = item_with(phrases, &Phrase::name, fact.name);
   if (phrase == nullptr) return {};
   std::array<Blank, 5> blanks;
   std::size_t filled = 0;

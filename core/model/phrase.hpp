@@ -23,8 +23,11 @@ struct Phrase {
   Tone tone = Tone::plain;
 };
 
-/// Null if there is none.
-[[nodiscard]] const Phrase* phrase_for(std::span<const Phrase> phrases, std::string_view name);
+/// The first item whose `key` is `wanted`, or null.
+[[nodiscard]] auto* item_with(const auto& items, auto key, const auto& wanted) {
+  const auto found = std::ranges::find(items, wanted, key);
+  return found == std::ranges::end(items) ? nullptr : std::to_address(found);
+}
 [[nodiscard]] std::string in_words(std::span<const Phrase> phrases, const Fact& fact);
 /// As a lesson would write it, such as "raise-count(22, 0, 1)".
 [[nodiscard]] std::string notation_of(const Fact& fact);

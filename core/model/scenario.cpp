@@ -23,8 +23,7 @@ std::string checked_name(std::string name, std::string_view origin) {
   const bool has_control_code =
       std::ranges::any_of(name, [](unsigned char byte) { return byte < ' ' || byte == 0x7f; });
   if (name.empty() || name.size() > limits::name_length || has_control_code) {
-    throw BadInput(origin,
-                   std::format("name must be one line of 1 to {} bytes", limits::name_length));
+    throw BadInput(origin, "name must be one line of 1 to {} bytes", limits::name_length);
   }
   return name;
 }
@@ -39,18 +38,16 @@ std::string checked_thread_name(std::string name, std::string_view origin) {
 }
 
 std::int64_t Scenario::value(std::string_view parameter) const {
-  if (const auto found = settings_.find(parameter); found != settings_.end()) {
+  if (const auto found = settings_.find(parameter); found != settings_.end())
     return found->second.value;
-  }
   if (const Role* role = structure->role_counted_by(parameter)) return count_of(role->name);
   // A default gives way to a stated value that it would conflict with.
   const Parameter& declared = *structure->parameter(parameter);
   std::int64_t initial = declared.initial;
   if (states(declared.at_least)) initial = std::max(initial, value(declared.at_least));
   for (const Parameter& other : structure->parameters) {
-    if (other.at_least == parameter && states(other.name)) {
+    if (other.at_least == parameter && states(other.name))
       initial = std::max(declared.min, std::min(initial, value(other.name)));
-    }
   }
   return initial;
 }
@@ -61,8 +58,6 @@ std::string Scenario::text(std::string_view parameter) const {
   const std::int64_t number = value(parameter);
   return choices.empty() ? std::to_string(number) : choices.at(static_cast<std::size_t>(number));
 }
-
-bool Scenario::states(std::string_view parameter) const { return settings_.contains(parameter); }
 
 std::string Scenario::origin_of(std::string_view parameter) const {
   const auto found = settings_.find(parameter);
@@ -77,10 +72,6 @@ std::int64_t Scenario::count_of(std::string_view role) const {
   std::int64_t count = 0;
   for (const ThreadGroup& group : threads) count += group.role == role ? group.count : 0;
   return count;
-}
-
-bool Scenario::has_scripts() const {
-  return std::ranges::any_of(threads, &ThreadGroup::is_scripted);
 }
 
 void Scenario::set(std::string_view key, std::string_view text, std::string_view origin) {
@@ -102,15 +93,13 @@ void Scenario::set(std::string_view key, std::string_view text, std::string_view
   }
   if (!parameter->choices.empty()) {
     const auto choice = std::ranges::find(parameter->choices, word);
-    if (choice == parameter->choices.end()) {
+    if (choice == parameter->choices.end())
       throw BadInput(origin, unknown(parameter->name, text, parameter->choices));
-    }
     return set_value(parameter->name, choice - parameter->choices.begin(), origin);
   }
   const auto number = parse_number(word, parameter->is_bytes ? Unit::bytes : Unit::none);
-  if (!number || *number < parameter->min) {
+  if (!number || *number < parameter->min)
     throw BadInput(origin, out_of_range(*parameter, max_of(*parameter), in_quotes(text)));
-  }
   set_value(parameter->name, *number, origin);
 }
 
@@ -146,15 +135,14 @@ void Scenario::check() {
   for (const Parameter& parameter : structure->parameters) {
     if (!parameter.choices.empty()) continue;
     const std::int64_t number = value(parameter.name);
-    if (number < parameter.min || number > max_of(parameter)) {
+    if (number < parameter.min || number > max_of(parameter))
       throw BadInput(origin_of(parameter.name),
                      out_of_range(parameter, max_of(parameter), std::to_string(number)));
-    }
     if (!parameter.at_least.empty() && number < value(parameter.at_least)) {
       const std::string lower_origin = origin_of(parameter.at_least);
       throw BadInput(lower_origin.starts_with("--") ? lower_origin : origin_of(parameter.name),
-                     std::format("{} ({}) must be at least {} ({})", parameter.name, number,
-                                 parameter.at_least, value(parameter.at_least)));
+                     "{} ({}) must be at least {} ({})", parameter.name, number, parameter.at_least,
+                     value(parameter.at_least));
     }
   }
   check_threads();
@@ -166,16 +154,14 @@ void Scenario::check_threads() const {
   for (const ThreadGroup& group : threads) {
     if (!group.is_scripted()) {
       if (structure->role(group.role)->count_parameter.empty() && count_of(group.role) > 1) {
-        throw BadInput(group.origin,
-                       std::format("a {} has at most one {}", structure->name, group.role));
+        throw BadInput(group.origin, "a {} has at most one {}", structure->name, group.role);
       }
     } else if (!scripted.insert(schedule.empty() ? normalised(group.name) : group.name).second) {
       // A saved run has its roles' names, which may differ from another in letter case alone.
-      throw BadInput(group.origin, std::format("two threads are named {}; each needs its own name",
-                                               in_quotes(group.name)));
+      throw BadInput(group.origin, "two threads are named {}; each needs its own name",
+                     in_quotes(group.name));
     } else if (scripted.size() > limits::script_threads) {
-      throw BadInput(group.origin,
-                     std::format("at most {} threads may have scripts", limits::script_threads));
+      throw BadInput(group.origin, "at most {} threads may have scripts", limits::script_threads);
     }
   }
 }

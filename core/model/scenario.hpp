@@ -22,7 +22,7 @@ inline constexpr std::size_t saved_run_bytes = 64 << 20;
 inline constexpr std::size_t thread_tables = 512;
 inline constexpr std::size_t script_threads = 64;
 inline constexpr std::size_t name_length = 40;
-inline constexpr std::int64_t threads_in_role = 64;
+
 inline constexpr std::int64_t delay_ms = 3'600'000;
 }  // namespace limits
 
@@ -41,6 +41,9 @@ struct ThreadGroup {
   std::string origin{};
 
   [[nodiscard]] bool is_scripted() const { return role.empty(); }
+  [[nodiscard]] bool uses(auto verb) const {
+    return item_with(script, &Operation::verb, std::to_underlying(verb));
+  }
 };
 
 struct ListenerSpec {
@@ -70,13 +73,21 @@ struct Scenario {
   std::int64_t schedule_format = run_format;
 
   [[nodiscard]] std::int64_t value(std::string_view parameter) const;
+  [[nodiscard]] std::size_t size(std::string_view parameter) const { return value(parameter); }
   /// The value as a user would write it.
   [[nodiscard]] std::string text(std::string_view parameter) const;
-  [[nodiscard]] bool states(std::string_view parameter) const;
+  [[nodiscard]] bool states(std::string_view parameter) const {
+    return settings_.contains(parameter);
+  }
   [[nodiscard]] std::string origin_of(std::string_view parameter) const;
   [[nodiscard]] std::int64_t max_of(const Parameter& parameter) const;
   [[nodiscard]] std::int64_t count_of(std::string_view role) const;
-  [[nodiscard]] bool has_scripts() const;
+  [[nodiscard]] bool has_scripts() const {
+    return std::ranges::any_of(threads, &ThreadGroup::is_scripted);
+  }
+  [[nodiscard]] bool has_roles() const {
+    return !std::ranges::all_of(threads, &ThreadGroup::is_scripted);
+  }
   /// For an enum whose values are in the order of the parameter's choices.
   template <class Choice>
   [[nodiscard]] Choice choice(std::string_view parameter) const {

@@ -1,7 +1,6 @@
 #include "model/script.hpp"
 
 #include <algorithm>
-#include <format>
 #include <iterator>
 #include <optional>
 #include <ranges>
@@ -49,8 +48,8 @@ Operation fill_in(const OperationForm& form, const std::string& argument, std::s
     } else if (is_placeholder(word)) {
       const auto number = parse_number(argument, word == "BYTES" ? Unit::bytes : Unit::none);
       if (!number || std::cmp_less(*number, form.min) || std::cmp_greater(*number, form.max)) {
-        throw BadInput(origin, std::format("in {}, {} must be a whole number from {} to {}",
-                                           in_quotes(trimmed(typed)), word, form.min, form.max));
+        throw BadInput(origin, "in {}, {} must be a whole number from {} to {}",
+                       in_quotes(trimmed(typed)), word, form.min, form.max);
       }
       operation.number = static_cast<std::uint64_t>(*number);
       word = std::to_string(*number);
@@ -75,9 +74,8 @@ Script parse_list(const std::vector<OperationForm>& forms, std::string_view text
                   std::string_view origin) {
   Script list;
   try {
-    for (const std::string_view part : parts_of(text, ",\r\n")) {
+    for (const std::string_view part : parts_of(text, ",\r\n"))
       list.push_back(parse_operation(forms, part, origin));
-    }
   } catch (const BadInput&) {
     const Words words = words_of(normalised(text));
     const bool may_be_one = words.size() == 2 || (words.size() == 3 && !words[1].ends_with(','));
@@ -114,8 +112,7 @@ Script parse_script(const std::vector<OperationForm>& forms, const std::vector<S
     for (const std::string_view part : parts_of(text, ";")) {
       script.append_range(parse_list(forms, part, origin) | std::views::as_rvalue);
       if (script.size() > longest_script)
-        throw BadInput(origin,
-                       std::format("a script may have at most {} operations", longest_script));
+        throw BadInput(origin, "a script may have at most {} operations", longest_script);
     }
   }
   return script;

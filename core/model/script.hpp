@@ -10,8 +10,7 @@ namespace ringside::core {
 /// How an operation is written, such as "set ID pending". NAME stands for a name, and any other
 /// word in capitals for a number.
 struct OperationForm {
-  template <class Verb>
-  OperationForm(Verb code, std::string_view words, std::string_view meaning,
+  OperationForm(auto code, std::string_view words, std::string_view meaning,
                 std::uint64_t least = 0, std::uint64_t most = 0)
       : verb(static_cast<int>(code)), pattern(words), help(meaning), min(least), max(most) {}
 
@@ -29,10 +28,7 @@ struct Operation {
   std::string text{};    ///< In its tidy form.
   std::string origin{};  ///< For error messages.
 
-  template <class Verb>
-  [[nodiscard]] bool is(Verb other) const {
-    return verb == static_cast<int>(other);
-  }
+  [[nodiscard]] bool is(auto other) const { return verb == static_cast<int>(other); }
 };
 
 using Script = std::vector<Operation>;

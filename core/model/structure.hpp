@@ -18,6 +18,10 @@
 
 namespace ringside::core {
 
+namespace limits {
+inline constexpr std::int64_t threads_in_role = 64;
+}
+
 struct Scenario;
 class World;
 
@@ -39,13 +43,25 @@ struct Parameter {
   bool is_measured = true;  ///< Whether the timed workload heeds it.
 };
 
+/// One that can change while the run goes on.
+[[nodiscard]] inline Parameter tunable(std::string_view name, std::string_view label,
+                                       std::string_view help, std::int64_t initial,
+                                       std::int64_t max = limits::threads_in_role) {
+  return {name, label, help, initial, 0, max, Parameter::Change::while_running};
+}
+
+[[nodiscard]] inline Parameter untimed(Parameter parameter) {
+  parameter.is_measured = false;
+  return parameter;
+}
+
 /// An endless workload.
 struct Role {
   std::string_view name;
   std::string_view count_parameter;  ///< Empty if there is only ever one such thread.
   double rest_steps;                 ///< Between operations, in slow motion.
   /// A few operations that stand in for the `index`th such thread where a run must end.
-  std::function<std::vector<std::string>(const Scenario&, int index)> sample;
+  std::function<std::string(const Scenario&, int index)> sample;
 };
 
 /// One click that makes something go wrong, or go differently. It does one of four things.
@@ -61,6 +77,10 @@ struct Trouble {
   std::string_view parameter{};                    ///< Gives this parameter a new value.
   std::function<std::int64_t(std::int64_t)> new_value{};
 };
+
+[[nodiscard]] inline Trouble burst(std::string_view role, std::string_view help) {
+  return {.id = "burst", .label = "Send a burst", .help = help, .role = role, .hurry = 20};
+}
 
 enum class Contender : std::uint8_t { library, mutex };
 /// Runs for about this long, and checks its results.
@@ -99,10 +119,19 @@ struct Structure {
   /// What a step does, or for a wait what is awaited. Empty where a general phrase will do.
   std::function<std::optional<Fact>(const engine::Access&)> describe;
 
-  [[nodiscard]] const Parameter* parameter(std::string_view wanted) const;
-  [[nodiscard]] const Role* role(std::string_view wanted) const;
-  [[nodiscard]] const Role* role_counted_by(std::string_view count_parameter) const;
-  [[nodiscard]] const Flaw* flaw(std::string_view wanted) const;
+  [[nodiscard]] const Parameter* parameter(std::string_view wanted) const {
+    return item_with(parameters, &Parameter::name, wanted);
+  }
+  [[nodiscard]] const Role* role(std::string_view wanted) const {
+    return item_with(roles, &Role::name, wanted);
+  }
+  [[nodiscard]] const Role* role_counted_by(std::string_view wanted) const {
+    return item_with(roles, &Role::count_parameter, wanted);
+  }
+  [[nodiscard]] const Flaw* flaw(std::string_view wanted) const {
+    const auto* found = item_with(flaws, &Flaw::id, wanted);
+    return found == nullptr ? nullptr : *found;
+  }
 };
 
 }  // namespace ringside::core

@@ -38,8 +38,7 @@ class alignas(cache_line) Lap {
 
   /// Does operations until the time is up, and times a sample of them. `attempt` returns whether
   /// the operation is done. If not, `pause(attempts)` is called before the next attempt.
-  template <class Attempt, class Pause>
-  [[gnu::flatten]] void repeat(Attempt attempt, Pause pause) {
+  [[gnu::flatten]] void repeat(auto attempt, auto pause) {
     const auto operate = [&] {
       for (unsigned attempts = 1; !attempt(operations); ++attempts) {
         ++refusals;

@@ -77,22 +77,22 @@ class World {
   /// For a player that has left.
   virtual void remove_player(ThreadId id) = 0;
   /// Takes up the parameters that can change while it runs. Returns a script if one must be run.
-  virtual std::vector<std::string> retune(const Scenario& scenario) = 0;
+  virtual std::string retune(const Scenario& /*scenario*/) { return {}; }
 
   /// What must hold in every state.
-  virtual Verdict check_always() = 0;
+  virtual Verdict check_always() { return {}; }
   /// What must hold when no operation is in progress, other than sleeping. A quick check takes a
   /// time that does not grow with the structure.
   virtual Verdict check_at_rest(Depth depth) = 0;
   /// Drains and destroys the structure. Every player has left. They and the counters
   /// may still be read afterwards.
-  virtual Verdict close() = 0;
+  virtual Verdict close() { return {}; }
 
   [[nodiscard]] virtual std::vector<Counter> counters() = 0;
   [[nodiscard]] virtual std::vector<Gauge> gauges() = 0;
   [[nodiscard]] virtual std::shared_ptr<const Picture> picture(const Viewport& viewport) = 0;
   /// Who keeps a thread in this wait, where it is not a lock.
-  [[nodiscard]] virtual std::vector<ThreadId> blame(const engine::Access& wait) = 0;
+  [[nodiscard]] virtual std::vector<ThreadId> blame(const engine::Access& /*wait*/) { return {}; }
   /// Whether a call has returned where, at the time of format 1, it would have waited for itself.
   [[nodiscard]] virtual bool was_spared_a_deadlock() { return false; }
 };
@@ -137,8 +137,7 @@ class WorldOf : public World {
     return sum;
   }
 
-  template <class Test>
-  [[nodiscard]] std::vector<ThreadId> players_who(Test test) const {
+  [[nodiscard]] std::vector<ThreadId> players_who(auto test) const {
     std::vector<ThreadId> ids;
     for (const auto& player : players_) {
       if (test(*player)) ids.push_back(player->id());

@@ -76,10 +76,7 @@ struct Native {
   static constexpr std::chrono::milliseconds handover_time{1000};
 
   /// Waits for something that another thread is about to do. `done` only loads.
-  template <class Condition>
-  static void wait_until(Label /*unused*/, Condition done) {
-    back_off_until(done);
-  }
+  static void wait_until(Label /*unused*/, auto done) { back_off_until(done); }
 
   /// These announce a plain access to bytes of a shared buffer.
   static void reads(Label /*unused*/, SplitBytes /*unused*/) {}

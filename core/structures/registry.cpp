@@ -12,12 +12,8 @@ namespace {
 
 Structure with_what_all_share(Structure (*make)()) {
   Structure structure = make();
-  structure.parameters.push_back({.name = "seed",
-                                  .label = "Seed",
-                                  .help = "Seeds the threads' random choices.",
-                                  .initial = 1,
-                                  .max = INT64_MAX,
-                                  .is_measured = false});
+  structure.parameters.push_back(
+      untimed({"seed", "Seed", "Seeds the threads' random choices.", 1, 0, INT64_MAX}));
   structure.phrases.append_range(general_phrases);
   structure.violations.append_range(engine::violations_of_any_run);
   return structure;

@@ -1,5 +1,7 @@
 /// The command line when the machine is not as one would wish, or its input is past a limit.
 
+#include <sys/stat.h>
+
 #include <QJsonArray>
 #include <QJsonObject>
 #include <csignal>
@@ -39,9 +41,11 @@ class MishapTest : public QObject, Folder {
 
   void a_pipe_is_written_into_and_a_link_is_kept() {
     const QString in_folder = "cd " + folder_.path();
-    const Ran piped("explore ring-no-dirty --save pipe >/dev/null",
-                    in_folder + "; mkfifo pipe; cat pipe >&2 &");
-    QVERIFY(piped.status == 1 && piped.err.contains("schedule = ["));
+    QFile pipe(folder_.filePath("pipe"));
+    QCOMPARE(mkfifo(qPrintable(pipe.fileName()), 0600), 0);
+    QVERIFY(pipe.open(QIODevice::ReadWrite | QIODevice::Unbuffered));
+    QCOMPARE(Ran("explore ring-no-dirty --save pipe", in_folder).status, 1);
+    QCOMPARE(pipe.read(10), "format = 2");
     QVERIFY(std::filesystem::is_fifo(folder_.filePath("pipe").toStdString()));
     QCOMPARE(Ran("explore ring-no-dirty --save link", in_folder + "; ln -s target link").status, 1);
     QVERIFY(contents(folder_.filePath("target")).contains("schedule = ["));

@@ -9,7 +9,7 @@
 #include <ringside/notify/queue.hpp>
 
 #include "files/catalog.hpp"
-#include "structures/notify/notify_structure.hpp"
+#include "structures/all.hpp"
 #include "structures/notify/notify_workload.hpp"
 #include "tests/benchmarks/bench.hpp"
 

@@ -2,8 +2,8 @@
 
 #include <deque>
 
-#include "haproxy/follower.hpp"
 #include "haproxy/snapshot.hpp"
+#include "haproxy/stream.hpp"
 #include "model/bad_input.hpp"
 
 namespace ringside::test {

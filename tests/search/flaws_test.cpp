@@ -1,4 +1,4 @@
-#include "engine/search/shrink.hpp"
+#include "engine/search/search.hpp"
 #include "files/catalog.hpp"
 #include "modes/explore/explore.hpp"
 #include "modes/step/step_run.hpp"

@@ -3,7 +3,6 @@
 #include <QRegularExpression>
 #include <set>
 
-#include "files/embedded.hpp"
 #include "files/source_text.hpp"
 #include "modes/explore/explore.hpp"
 #include "tests/search/mix.hpp"

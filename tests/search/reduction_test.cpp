@@ -7,7 +7,7 @@
 #include <set>
 
 #include "engine/observed/observed.hpp"
-#include "engine/search/audit.hpp"
+#include "engine/search/search.hpp"
 #include "modes/explore/stage.hpp"
 #include "tests/search/mix.hpp"
 #include "tests/support/test.hpp"

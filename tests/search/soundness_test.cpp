@@ -2,10 +2,9 @@
 
 #include <ringside/sync.hpp>
 
-#include "engine/observed/by_result.hpp"
 #include "engine/observed/ghost.hpp"
 #include "engine/observed/observed.hpp"
-#include "engine/search/audit.hpp"
+#include "engine/observed/probes.hpp"
 #include "engine/search/search.hpp"
 #include "tests/support/test.hpp"
 
@@ -164,7 +163,7 @@ class SoundnessTest : public QObject {
   void a_state_that_leaves_something_out_is_an_error() {
     const auto audit = [](const std::vector<Probe::Code>& codes) {
       const auto never = [](Probe&) { return false; };
-      engine::audit_states([&] { return std::make_unique<Probe>(codes, never); });
+      return engine::audit_states([&] { return std::make_unique<Probe>(codes, never); });
     };
     const auto goes_around_the_policy = [](int mine) {
       return [mine](Probe& p) {
@@ -186,17 +185,17 @@ class SoundnessTest : public QObject {
       };
     };
     QVERIFY_THROWS_EXCEPTION(std::logic_error, audit({copies(true), pulse(&Probe::a)}));
-    audit({copies(false), pulse(&Probe::a)});
+    QVERIFY(!audit({copies(false), pulse(&Probe::a)}));
     // These share nothing that the search knows of, so it makes one run.
     const auto sees_it = [](Probe& p) {
       p.b.store(1, order);
       Probe::fail_if(p.unreported == 0);
     };
-    QVERIFY_THROWS_EXCEPTION(std::logic_error, audit({[](Probe& p) {
-                                                        p.a.store(1, order);
-                                                        p.unreported = 1;
-                                                      },
-                                                      sees_it}));
+    QVERIFY(audit({[](Probe& p) {
+                     p.a.store(1, order);
+                     p.unreported = 1;
+                   },
+                   sees_it}));
   }
 
   void what_the_search_cannot_follow_is_an_error() {

@@ -5,8 +5,8 @@
 #include "tests/ui/desk.hpp"
 #include "ui/panels/message_list.hpp"
 #include "ui/text.hpp"
+#include "ui/views/all.hpp"
 #include "ui/views/ring_geometry.hpp"
-#include "ui/views/ring_view.hpp"
 
 namespace ringside::test {
 
@@ -32,7 +32,7 @@ class FileModeTest : public QObject {
     desk.type("Search", "message 112");
     QCOMPARE(ring_in(*desk.window.mode().frame()).selected.first, 1100U);
     auto& view = desk.named<ui::ViewSurface>("view");
-    const double zoom = ui::RingView().zoom_for(view.size());
+    const double zoom = ui::make_ring_view()->zoom_for(view.size());
     const ui::RingGeometry geometry(QSizeF(view.size()) / zoom, ring.area.size());
     QTest::mouseClick(&view, Qt::LeftButton, {},
                       (zoom * geometry.point(geometry.turn_of(2050), geometry.middle())).toPoint());

@@ -118,9 +118,8 @@ class Chart::Plot final : public QChartView {
       for (int power = first; power <= last; ++power)
         labels.emplace_back(power, short_number(std::pow(10, power)));
     } else {
-      for (const double share : {0.0, 0.5, 1.0}) {
+      for (const double share : {0.0, 0.5, 1.0})
         labels.emplace_back(share * round_up(highest), short_number(share * round_up(highest)));
-      }
     }
     // A hair beyond, or rounding hides the outermost labels.
     const double hair = (labels.back().first - labels.front().first) / 100;
@@ -218,9 +217,9 @@ class Chart::Plot final : public QChartView {
     const Curve& curve = owner_.curves_[static_cast<std::size_t>(near->first)];
     const auto [least, most] = curve.spread[near->second];
     QToolTip::showText(event->globalPosition().toPoint(),
-                       plain_tooltip(QString("%1 (from %2 to %3). Click to open it in Live.")
-                                         .arg(short_number(curve.points[near->second].y()),
-                                              short_number(least), short_number(most))));
+                       plain_tooltip(qformat("{} (from {} to {}). Click to open it in Live.",
+                                             short_number(curve.points[near->second].y()),
+                                             short_number(least), short_number(most))));
   }
 
   Chart& owner_;

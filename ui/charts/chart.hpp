@@ -4,7 +4,6 @@
 #include <QList>
 #include <QPointF>
 #include <QWidget>
-#include <memory>
 #include <optional>
 #include <vector>
 

@@ -12,7 +12,6 @@
 #include "model/bad_input.hpp"
 #include "modes/live/live_run.hpp"
 #include "ui/files/gif.hpp"
-#include "ui/files/save.hpp"
 #include "ui/text.hpp"
 
 namespace ringside::ui {
@@ -31,9 +30,8 @@ void for_each_state(StepRun& run, const Poster& poster, const std::stop_token& s
                     const std::function<void(const Frame&, bool is_last)>& use) {
   const std::size_t last = run.position();
   if (last > most_steps_drawn) {
-    throw core::BadInput(
-        "", std::format("at most {} steps can be drawn, and this run has {}; end it earlier",
-                        most_steps_drawn, last));
+    throw core::BadInput("", "at most {} steps can be drawn, and this run has {}; end it earlier",
+                         most_steps_drawn, last);
   }
   for (std::size_t position = 0; position <= last && !stop.stop_requested(); ++position) {
     run.go_to(position);
@@ -125,7 +123,7 @@ std::string trace(const StepRun& run) {
 void save_film(const Poster& poster, const std::string& path, std::optional<std::size_t> last_step,
                const std::stop_token& stop) {
   const QString format = format_of(path, {"gif", "pdf", "json"});
-  check_writable(path);
+  core::check_writable(path);
   std::string bytes;
   if (format == "gif" && !last_step && !is_stepped(poster.scenario)) {
     bytes = live_gif(poster, stop);
@@ -136,7 +134,7 @@ void save_film(const Poster& poster, const std::string& path, std::optional<std:
             : format == "pdf" ? handout(run, poster, stop)
                               : trace(run);
   }
-  if (!stop.stop_requested()) save_file(path, bytes);
+  if (!stop.stop_requested()) core::save_file(path, bytes);
 }
 
 }  // namespace ringside::ui

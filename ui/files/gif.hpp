@@ -2,7 +2,6 @@
 
 #include <QImage>
 #include <chrono>
-#include <memory>
 #include <string>
 
 struct GifFileType;

@@ -1,13 +1,13 @@
 #include "ui/files/poster.hpp"
 
 #include <QBuffer>
+#include <QFileInfo>
 #include <QImage>
 #include <QPdfWriter>
 #include <QRegularExpression>
 #include <QSvgGenerator>
 
 #include "structures/registry.hpp"
-#include "ui/files/save.hpp"
 #include "ui/text.hpp"
 
 namespace ringside::ui {
@@ -110,7 +110,14 @@ void Poster::save(const std::string& path, const core::Frame& frame) const {
     lay_out(pdf);
     paint_on(pdf);
   }
-  save_file(path, (format == "svg" ? as_legal_xml(bytes.data()) : bytes.data()).toStdString());
+  core::save_file(path,
+                  (format == "svg" ? as_legal_xml(bytes.data()) : bytes.data()).toStdString());
+}
+
+QString format_of(const std::string& path, const QStringList& allowed) {
+  QString suffix = QFileInfo(QFile::decodeName(path.c_str())).suffix().toLower();
+  if (allowed.contains(suffix)) return suffix;
+  throw core::BadInput(path, "the name must end in one of .{}", allowed.join(", ."));
 }
 
 core::Scenario stand_in_for(const haproxy::Snapshot& file) {

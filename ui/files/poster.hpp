@@ -4,6 +4,7 @@
 #include <QSize>
 #include <string>
 
+#include "files/disk.hpp"
 #include "haproxy/snapshot.hpp"
 #include "model/scenario.hpp"
 #include "ui/views/view.hpp"
@@ -27,6 +28,9 @@ struct Poster {
   /// The ending of the path picks the format. Throws BadInput.
   void save(const std::string& path, const core::Frame& frame) const;
 };
+
+/// The ending of the path, in lower case. Throws BadInput unless it is one of these.
+QString format_of(const std::string& path, const QStringList& allowed);
 
 /// Gives the picture of a ring file its title and its words.
 [[nodiscard]] core::Scenario stand_in_for(const haproxy::Snapshot& file);

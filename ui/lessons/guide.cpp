@@ -65,8 +65,8 @@ void Guide::turn_to(std::size_t page) {
   was_shown_ = false;
   done_ = at_dead_end_ = false;
   set_heading(qt(lesson_.title));
-  set_corner((now.par ? QString("par is %1 · ").arg(qt(core::counted(*now.par, "step"))) : "") +
-             QString("page %1 of %2").arg(page + 1).arg(lesson_.pages.size()));
+  set_corner((now.par ? qformat("par is {} · ", core::counted(*now.par, "step")) : "") +
+             qformat("page {} of {}", page + 1, lesson_.pages.size()));
   text_->setText(qt(now.text));
   say(now.until.empty() ? "" : "Your turn.");
   clear(*choices_);
@@ -119,9 +119,7 @@ void Guide::succeed() {
                   qt(page()->after);
   if (const auto par = page()->par; par && !was_shown_) {
     steps_taken_ = mode_().scenario_to_save().schedule.size();
-    reply += QString(" You took %1, and par is %2.")
-                 .arg(qt(core::counted(steps_taken_, "step")))
-                 .arg(*par);
+    reply += qformat(" You took {}, and par is {}.", core::counted(steps_taken_, "step"), *par);
   }
   say(reply, "holds");
   clear(*choices_);
@@ -139,8 +137,7 @@ void Guide::let_pass(const QString& reason) {
 void Guide::give_hint() {
   const auto& hints = page()->hints;
   const std::size_t index = hints_given_++ % hints.size();
-  if (!done_)
-    say(QString("Hint %1 of %2: %3").arg(index + 1).arg(hints.size()).arg(qt(hints[index])));
+  if (!done_) say(qformat("Hint {} of {}: {}", index + 1, hints.size(), hints[index]));
 }
 
 void Guide::show_me() {

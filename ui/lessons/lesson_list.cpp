@@ -26,14 +26,13 @@ void show_progress_in(QListWidget& list, Card& card, const QSettings& settings) 
     QListWidgetItem& item = *list.item(row);
     const QVariant progress =
         settings.value(progress_key(item.data(name_role).toString().toStdString()));
-    const QString steps =
-        progress.toInt() > 0 ? QString(", in %1 steps").arg(progress.toInt()) : "";
+    const QString steps = progress.toInt() > 0 ? qformat(", in {} steps", progress.toInt()) : "";
     item.setText(item.data(title_role).toString() +
                  (progress.isValid() ? "   ✓ done" + steps : ""));
     item.setData(Qt::ForegroundRole, progress.isValid() ? Theme::current().good : QVariant());
     done += progress.isValid() ? 1 : 0;
   }
-  card.set_corner(QString("%1 of %2 done").arg(done).arg(list.count()));
+  card.set_corner(qformat("{} of {} done", done, list.count()));
 }
 
 }  // namespace
@@ -49,8 +48,7 @@ LessonList::LessonList(Document& document, const QSettings& settings)
   add_control(own);
   for (int number = 0; const std::string& name : core::built_in_lesson_names()) {
     add_entry(*lessons_, name,
-              QString("%1.  %2").arg(++number).arg(
-                  qt(core::load_lesson(name).value_or(core::Lesson{}).title)));
+              qformat("{}.  {}", ++number, core::load_lesson(name).value_or(core::Lesson{}).title));
   }
   for (const std::string& name : core::built_in_names()) {
     const core::Scenario each = core::load_scenario(name);

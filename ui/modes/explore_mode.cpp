@@ -3,7 +3,6 @@
 #include "model/wording.hpp"
 #include "ui/panels/flaw_panel.hpp"
 #include "ui/panels/script_editor.hpp"
-#include "ui/panels/settings_panel.hpp"
 #include "ui/text.hpp"
 
 namespace ringside::ui {
@@ -11,20 +10,15 @@ namespace ringside::ui {
 using core::Exploration;
 
 ExploreMode::ExploreMode(Document& document) : Mode(ModeId::explore, document) {
-  again_ = add_command("Search again", "Search from the start", QKeySequence("Ctrl+R"),
-                       [this] { reload(Document::Change::edited); });
+  add_command("Search again", "Search from the start", QKeySequence("Ctrl+R"),
+              [this] { reload(Document::Change::edited); });
   cancel_ = add_command("Cancel", "Stop the search", Qt::Key_C, [this] { searcher_.cancel(); });
   open_ = add_command("Open in Step", "Step through the failure", Qt::Key_O, [this] {
     if (result_) Q_EMIT wants_steps(result_->schedule);
   });
   open_->setObjectName("primary");
 
-  auto* settings =
-      new Card("Settings", scrolling(new SettingsPanel(document, SettingsPanel::Shows::the_rest)));
-  QWidget* left =
-      split(Qt::Vertical,
-            {{new Card("Scripts", scrolling(new ScriptEditor(document))), 60}, {settings, 40}});
-  left->setMinimumWidth(266);
+  QWidget* left = above_settings(new Card("Scripts", scrolling(new ScriptEditor(document))), 60);
   QWidget* top = split(Qt::Horizontal, {{build_verdict(), 47}, {view_, 53}});
   auto* flaw = new Card("Flaw", new FlawPanel(document, Qt::Horizontal));
   set_content(split(Qt::Horizontal,
@@ -112,9 +106,8 @@ void ExploreMode::show_progress() {
     searcher_.cancel();
     return ticker_.stop();
   }
-  detail_->setText(QString("%1 executions in %2 s, and no violation so far.")
-                       .arg(grouped(*executions_))
-                       .arg(static_cast<double>(clock_.elapsed()) / 1000, 0, 'f', 1));
+  detail_->setText(qformat("{} executions in {:.1f} s, and no violation so far.",
+                           grouped(*executions_), static_cast<double>(clock_.elapsed()) / 1000));
 }
 
 void ExploreMode::show_result(const core::Findings& found) {
@@ -123,23 +116,22 @@ void ExploreMode::show_result(const core::Findings& found) {
   busy_->hide();
   cancel_->setEnabled(false);
   open_->setEnabled(found.violation.has_value());
-  const QString effort = QString("%1 execution%2 in %3 s")
-                             .arg(grouped(found.executions), found.executions == 1 ? "" : "s")
-                             .arg(found.seconds, 0, 'f', 2);
+  const QString effort = qformat("{} execution{} in {:.2f} s", grouped(found.executions),
+                                 found.executions == 1 ? "" : "s", found.seconds);
   verdict_->setText(as_sentence(name_of(found.result)).chopped(1));
   set_style_property(*verdict_, "verdict", name_of(found.result));
   if (found.violation) {
-    detail_->setText(QString("%1\nFound after %2, and shrunk to %3.")
-                         .arg(as_sentence(found.violation->message), effort,
-                              qt(core::counted(found.schedule.size(), "step"))));
+    detail_->setText(qformat("{}\nFound after {}, and shrunk to {}.",
+                             as_sentence(found.violation->message), effort,
+                             core::counted(found.schedule.size(), "step")));
   } else if (found.result == Exploration::Result::holds) {
     detail_->setText(
-        QString("%1 covered every interleaving. None broke a promise, deadlocked, leaked or raced.")
-            .arg(effort));
+        qformat("{} covered every interleaving. None broke a promise, deadlocked, leaked or raced.",
+                effort));
   } else {
     detail_->setText(
-        QString("No violation in %1, but the search was cut short, so this proves nothing. %2")
-            .arg(effort, found.met_step_limit ? qt(core::step_limit_sentence()) : ""));
+        qformat("No violation in {}, but the search was cut short, so this proves nothing. {}",
+                effort, found.met_step_limit ? qt(core::step_limit_sentence()) : ""));
   }
   const core::Flaw* flaw = document_.scenario().flaw;
   if (flaw != nullptr && found.result == Exploration::Result::holds) {
@@ -158,8 +150,7 @@ void ExploreMode::show_run(const core::Findings& found) {
   view_->set_heading(found.violation ? "Where it went wrong" : "At the start");
   std::size_t number = found.schedule.size() - found.last_steps.size();
   for (const core::StepView& step : found.last_steps) {
-    auto* item =
-        new QListWidgetItem(QString("%1.  %2").arg(++number).arg(qt(step.sentence)), steps_);
+    auto* item = new QListWidgetItem(qformat("{}.  {}", ++number, step.sentence), steps_);
     item->setData(Qt::DecorationRole, Theme::current().thread(frame_->thread(step.thread)->colour));
     item->setToolTip(plain_tooltip(item->text()));
   }

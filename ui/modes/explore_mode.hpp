@@ -40,7 +40,7 @@ class ExploreMode final : public Mode {
   QProgressBar* busy_ = new QProgressBar;
   QListWidget* steps_ = new QListWidget;
   ViewCard* view_ = new ViewCard;
-  QPushButton* again_ = nullptr;
+
   QPushButton* cancel_ = nullptr;
   QPushButton* open_ = nullptr;
   QTimer ticker_;

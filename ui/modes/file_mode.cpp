@@ -1,6 +1,5 @@
 #include "ui/modes/file_mode.hpp"
 
-#include "model/bad_input.hpp"
 #include "structures/registry.hpp"
 #include "ui/files/poster.hpp"
 #include "ui/text.hpp"
@@ -97,9 +96,6 @@ void FileMode::redraw() {
   Q_EMIT progressed();
 }
 
-void FileMode::export_to(const std::string& path) {
-  if (!snapshot_) throw core::BadInput(path, "there is no picture to export yet");
-  Poster{stand_in_for(*snapshot_), {1920, 1080}, Theme::current()}.save(path, *frame_);
-}
+core::Scenario FileMode::scenario_on_view() const { return stand_in_for(*snapshot_); }
 
 }  // namespace ringside::ui

@@ -17,12 +17,12 @@ class FileMode final : public Mode {
 
   void open(const std::string& path);
   [[nodiscard]] FramePointer frame() const override { return frame_; }
-  void export_to(const std::string& path) override;
 
  private:
   using SnapshotPointer = haproxy::SnapshotPointer;
 
   void reload(Document::Change /*change*/) override {}
+  [[nodiscard]] core::Scenario scenario_on_view() const override;
   void resume() override { start_reading(); }
   void suspend() override { reader_.abandon(); }
 

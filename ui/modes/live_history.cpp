@@ -1,7 +1,6 @@
 #include "ui/modes/live_history.hpp"
 
 #include <algorithm>
-#include <numeric>
 
 #include "ui/text.hpp"
 
@@ -9,14 +8,10 @@ namespace ringside::ui {
 
 using State = engine::ThreadReport::State;
 
-namespace {
-
 constexpr double seconds_per_sample = 0.25;
 constexpr std::size_t most_spans_in_a_lane = 400;
 constexpr std::size_t most_levels = 6;
 constexpr double shortest_span = 0.06;
-
-}  // namespace
 
 bool LiveHistory::add(const core::Frame& frame, const std::vector<core::Identity>& lanes) {
   std::erase_if(lanes_, [&](const auto& lane) { return frame.thread(lane.first) == nullptr; });
@@ -96,8 +91,7 @@ std::vector<Curve> LiveHistory::rates(const core::Structure& structure, const Th
     Curve curve{
         qt(name), is_bad_news ? theme.bad : theme.thread(1 + static_cast<int>(curves.size())), {}};
     const auto count = [name](const Sample& sample) {
-      return static_cast<double>(
-          std::ranges::find(sample.counters, name, &core::Counter::name)->value);
+      return static_cast<double>(item_with(sample.counters, &core::Counter::name, name)->value);
     };
     for (auto sample = samples_.begin(), before = sample; sample != samples_.end(); ++sample) {
       while (before + 1 < sample && (before + 1)->seconds <= sample->seconds - smoothing) ++before;
@@ -117,9 +111,8 @@ std::vector<Curve> LiveHistory::gauges(const Theme& theme) const {
     Curve curve{latest.name, theme.thread(latest.colour), {}};
     for (const Sample& sample : samples_) {
       const auto level = std::ranges::find(sample.levels, latest.name, &Level::name);
-      if (level != sample.levels.end() && sample.seconds >= seconds_ - charted_seconds) {
+      if (level != sample.levels.end() && sample.seconds >= seconds_ - charted_seconds)
         curve.points.emplace_back(sample.seconds, level->value);
-      }
     }
     curves.push_back(std::move(curve));
   }

@@ -1,8 +1,8 @@
 #include "ui/modes/live_mode.hpp"
 
 #include <cmath>
+#include <ranges>
 
-#include "ui/panels/settings_panel.hpp"
 #include "ui/text.hpp"
 
 namespace ringside::ui {
@@ -28,14 +28,7 @@ int speed_for(int steps_per_second) {
   return qRound(speeds_per_decade * std::log10(steps_per_second));
 }
 
-LiveMode::LiveMode(Document& document)
-    : Mode(ModeId::live, document),
-      troubles_(new TroubleBar(document)),
-      timeline_(
-          new Timeline([this](double from, double to) { return history_.spans(from, to); }, 60)),
-      session_(*this, [this] {
-        QMetaObject::invokeMethod(this, [this] { session_.deliver(); }, Qt::QueuedConnection);
-      }) {
+LiveMode::LiveMode(Document& document) : Mode(ModeId::live, document) {
   build_controls();
   view_->body()->addWidget(troubles_);
   auto* side = new QWidget;
@@ -45,10 +38,7 @@ LiveMode::LiveMode(Document& document)
   auto* timeline_card = new Card("Timeline", timeline_);
   timeline_card->set_corner("scroll to look back");
 
-  auto* settings =
-      new Card("Settings", scrolling(new SettingsPanel(document, SettingsPanel::Shows::the_rest)));
-  QWidget* left = split(Qt::Vertical, {{build_threads(), 64}, {settings, 36}});
-  left->setMinimumWidth(266);
+  QWidget* left = above_settings(build_threads(), 64);
   QWidget* top = split(Qt::Horizontal, {{view_, 69}, {optional(side), 31}});
   QWidget* bottom =
       split(Qt::Horizontal, {{timeline_card, 44}, {rates_card_, 28}, {gauges_card_, 28}});
@@ -144,8 +134,7 @@ void LiveMode::reload(Document::Change change) {
   events_->reset();
   timeline_->follow_cursor();
   banner().dismiss();
-  session_.set_viewport(view_->surface->viewport());
-  run_ = session_.start(scenario, pace());
+  session_.start(scenario, pace(), view_->surface->viewport());
 }
 
 core::Pace LiveMode::pace() const {
@@ -203,14 +192,11 @@ void LiveMode::remove_selected() {
   document_.set_value(count, document_.scenario().value(count.name) - 1);
 }
 
-void LiveMode::on_event(const core::LiveNews& news) {
+void LiveMode::receive(const Job::Result<FramePointer>& frame) {
   if (!is_current()) return;
-  if (const auto* failure = std::get_if<core::RunFailure>(&news)) {
-    if (failure->run == run_) banner().say(Banner::Kind::bad, as_sentence(failure->cause));
-  } else if (std::get<FramePointer>(news)->run == run_) {
-    frame_ = std::get<FramePointer>(news);
-    show_frame();
-  }
+  if (!frame) return banner().say(Banner::Kind::bad, as_sentence(frame.error()));
+  frame_ = *frame;
+  show_frame();
 }
 
 /// The first few threads, and any that is frozen or selected.
@@ -222,8 +208,7 @@ std::vector<core::Identity> LiveMode::lanes() const {
     return thread->frozen || (selected != nullptr && selected->id == thread->id);
   });
   std::vector<core::Identity> lanes;
-  for (std::size_t i = 0; i < std::min(threads.size(), timeline_->room()); ++i)
-    lanes.push_back(*threads[i]);
+  for (const auto* thread : threads | std::views::take(timeline_->room())) lanes.push_back(*thread);
   std::ranges::sort(lanes, {}, &core::Identity::id);
   return lanes;
 }
@@ -270,15 +255,15 @@ void LiveMode::show_verdict() {
         (thread != nullptr ? qt(thread->name) + " " : "") + source_text(violation->where);
     banner().say(Banner::Kind::bad,
                  "Stopped. " + as_sentence(violation->message) +
-                     (place.isEmpty() ? "" : QString(" (%1)").arg(place.trimmed())),
+                     (place.isEmpty() ? "" : qformat(" ({})", place.trimmed())),
                  {reset, explore});
   } else if (flaw != nullptr) {
-    banner().say(Banner::Kind::plain,
-                 QString("%1 %2, which proves nothing: these threads have tried few orders, on one "
-                         "kind of processor.")
-                     .arg(qt(flaw->id),
-                          frame_->finished ? "did not strike in this run" : "has not struck yet"),
-                 {reset, explore});
+    banner().say(
+        Banner::Kind::plain,
+        qformat("{} {}, which proves nothing: these threads have tried few orders, on one "
+                "kind of processor.",
+                flaw->id, frame_->finished ? "did not strike in this run" : "has not struck yet"),
+        {reset, explore});
   } else if (frame_->finished) {
     banner().say(Banner::Kind::good,
                  "Every script has finished, and all promises were kept in this one order.",

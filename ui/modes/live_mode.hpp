@@ -21,7 +21,7 @@ inline constexpr int usual_speed = 8;
 [[nodiscard]] int speed_for(int steps_per_second);
 
 /// The scenario on real threads.
-class LiveMode final : public Mode, private Listener<core::LiveNews> {
+class LiveMode final : public Mode {
   Q_OBJECT
 
  public:
@@ -38,7 +38,7 @@ class LiveMode final : public Mode, private Listener<core::LiveNews> {
   void reload(Document::Change change) override;
   void resume() override { send_pace(); }
   void suspend() override { send_pace(); }
-  void on_event(const core::LiveNews& news) override;
+  void receive(const Job::Result<FramePointer>& frame);
 
   void build_controls();
   QWidget* build_threads();
@@ -56,11 +56,11 @@ class LiveMode final : public Mode, private Listener<core::LiveNews> {
 
   ViewCard* view_ = new ViewCard;
   ThreadList* threads_ = new ThreadList(ThreadList::Button::freeze);
-  TroubleBar* troubles_;
+  TroubleBar* troubles_ = new TroubleBar(document_);
   StepCaption* caption_ = new StepCaption;
   Card* caption_card_ = new Card("What just happened", caption_);
   EventList* events_ = new EventList;
-  Timeline* timeline_;
+  Timeline* timeline_ = new Timeline(std::bind_front(&LiveHistory::spans, &history_), 60);
   Chart* rates_ = new Chart("Throughput");
   Chart* gauges_ = new Chart("Lag");
   Card* rates_card_ = new Card(" ", rates_);
@@ -74,10 +74,10 @@ class LiveMode final : public Mode, private Listener<core::LiveNews> {
 
   bool paused_ = false;
   int stale_charts_ = 0;
-  std::uint64_t run_ = 0;
+
   FramePointer frame_;
   LiveHistory history_;
-  core::LiveSession session_;
+  core::LiveSession session_{post_to(this), std::bind_front(&LiveMode::receive, this)};
 };
 
 }  // namespace ringside::ui

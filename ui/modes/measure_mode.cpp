@@ -3,8 +3,7 @@
 #include <QBuffer>
 
 #include "model/bad_input.hpp"
-#include "ui/files/save.hpp"
-#include "ui/panels/settings_panel.hpp"
+#include "ui/files/poster.hpp"
 #include "ui/text.hpp"
 
 namespace ringside::ui {
@@ -49,10 +48,8 @@ MeasureMode::MeasureMode(Document& document)
   QWidget* lower = split(Qt::Horizontal, {{cards_[1], 1}, {cards_[2], 1}, {cards_[3], 1}});
   column->addWidget(split(Qt::Vertical, {{cards_[0], 58}, {lower, 42}}), 1);
 
-  auto* settings = new SettingsPanel(document, SettingsPanel::Shows::measured);
-  QWidget* left = split(Qt::Vertical, {{new Card("What to measure", scrolling(form_)), 58},
-                                       {new Card("Settings", scrolling(settings)), 42}});
-  left->setMinimumWidth(266);
+  QWidget* left = above_settings(new Card("What to measure", scrolling(form_)), 58,
+                                 SettingsPanel::Shows::measured);
   set_content(split(Qt::Horizontal, {{optional(left), 20}, {results_, 80}}));
   connect(form_, &SweepForm::wants_start, start_, &QPushButton::click);
   refresh();
@@ -118,16 +115,14 @@ void MeasureMode::show_results() {
   const Sweep& sweep = sweeps_.back();
   const core::Structure& structure = sweep.structure();
   cards_[0]->set_corner(
-      QString("%1 a second, by %2 · bars span the repeats · click a point to open it in Live")
-          .arg(qt(structure.measuring.unit),
-               qt(structure.parameter(sweep.axes().back().parameter)->label).toLower()));
+      qformat("{} a second, by {} · bars span the repeats · click a point to open it in Live",
+              structure.measuring.unit,
+              qt(structure.parameter(sweep.axes().back().parameter)->label).toLower()));
   progress_->setRange(0, static_cast<int>(sweep.trials()));
   progress_->setValue(static_cast<int>(sweep.trials_done()));
   conclusion_->setText(measurer_.is_running()
-                           ? QString("Trial %1 of %2, about %3 s left.")
-                                 .arg(sweep.trials_done() + 1)
-                                 .arg(sweep.trials())
-                                 .arg(sweep.seconds_left(), 0, 'f', 0)
+                           ? qformat("Trial {} of {}, about {:.0f} s left.",
+                                     sweep.trials_done() + 1, sweep.trials(), sweep.seconds_left())
                            : (sweep.is_done() ? "" : "Cut short. ") + qt(sweep.conclusion()));
 }
 
@@ -140,11 +135,11 @@ void MeasureMode::open_point(Figure figure, int curve, int point) {
 void MeasureMode::export_to(const std::string& path) {
   if (sweeps_.empty()) throw core::BadInput(path, "there are no results to export yet");
   const QString suffix = format_of(path, {"csv", "json", "png"});
-  if (suffix == "csv") return save_file(path, to_csv(sweeps_));
-  if (suffix == "json") return save_file(path, to_json(sweeps_));
+  if (suffix == "csv") return core::save_file(path, to_csv(sweeps_));
+  if (suffix == "json") return core::save_file(path, to_json(sweeps_));
   QBuffer bytes;
   results_->grab().save(&bytes, "png");
-  save_file(path, bytes.data().toStdString());
+  core::save_file(path, bytes.data().toStdString());
 }
 
 }  // namespace ringside::ui

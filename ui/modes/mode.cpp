@@ -6,12 +6,7 @@
 
 namespace ringside::ui {
 
-Mode::Mode(ModeId which, Document& document)
-    : id(which),
-      document_(document),
-      controls_(new QWidget(this)),
-      banner_(new Banner),
-      subtitle_(wrapping_label({}, "subtitle")) {
+Mode::Mode(ModeId which, Document& document) : id(which), document_(document) {
   setObjectName(qt(name_of(id)));
   controls_->setLayout(tight<QHBoxLayout>());
   tight<QVBoxLayout>(this, 8)->addWidget(banner_);
@@ -40,7 +35,7 @@ void Mode::set_active(bool active) {
 void Mode::export_to(const std::string& path) {
   constexpr QSize size(1920, 1080);
   if (!frame()) throw core::BadInput(path, "there is no picture to export yet");
-  Poster{document_.scenario(), size, Theme::current()}.save(path, *frame());
+  Poster{scenario_on_view(), size, Theme::current()}.save(path, *frame());
 }
 
 void Mode::set_content(QWidget* content) {
@@ -50,6 +45,13 @@ void Mode::set_content(QWidget* content) {
 QWidget* Mode::optional(QWidget* panel, Room from) {
   optional_.emplace_back(panel, from);
   return panel;
+}
+
+QWidget* Mode::above_settings(QWidget* card, int percent, SettingsPanel::Shows shows) {
+  auto* settings = new Card("Settings", scrolling(new SettingsPanel(document_, shows)));
+  QWidget* column = split(Qt::Vertical, {{card, percent}, {optional(settings), 100 - percent}});
+  column->setMinimumWidth(266);
+  return column;
 }
 
 void Mode::set_room(Room room) {
@@ -67,7 +69,7 @@ QAction* Mode::add_key(const QString& meaning, const QKeySequence& key,
 QPushButton* Mode::add_command(const QString& text, const QString& help, const QKeySequence& key,
                                const std::function<void()>& action) {
   QPushButton* made =
-      button(text, QString("%1 (%2)").arg(help, key.toString(QKeySequence::NativeText)));
+      button(text, qformat("{} ({})", help, key.toString(QKeySequence::NativeText)));
   connect(made, &QPushButton::clicked, this, action);
   add_key(help, key, [made] { made->click(); });
   add_control(made);

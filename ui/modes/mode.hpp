@@ -9,6 +9,7 @@
 #include "ui/document.hpp"
 #include "ui/modes/post.hpp"
 #include "ui/panels/banner.hpp"
+#include "ui/panels/settings_panel.hpp"
 #include "ui/views/view_card.hpp"
 
 namespace ringside::ui {
@@ -64,12 +65,16 @@ class Mode : public QWidget {
   virtual void reload(Document::Change change) = 0;
   /// Whether an audience is shown the last step, in large type.
   [[nodiscard]] virtual bool has_subtitle() const { return false; }
+  [[nodiscard]] virtual core::Scenario scenario_on_view() const { return document_.scenario(); }
   virtual void resume() {}
   virtual void suspend() {}
 
   void set_content(QWidget* content);
   /// The panel is put away from this much room on.
   QWidget* optional(QWidget* panel, Room from = Room::for_an_audience);
+  /// The card above the document's settings, as the mode's left column.
+  QWidget* above_settings(QWidget* card, int percent,
+                          SettingsPanel::Shows shows = SettingsPanel::Shows::the_rest);
   void add_control(QWidget* control);
   /// A key that works while this mode is on view, and is listed in the help.
   QAction* add_key(const QString& meaning, const QKeySequence& key,
@@ -83,9 +88,9 @@ class Mode : public QWidget {
   Document& document_;
 
  private:
-  QWidget* controls_;
-  Banner* banner_;
-  QLabel* subtitle_;
+  QWidget* controls_ = new QWidget(this);
+  Banner* banner_ = new Banner;
+  QLabel* subtitle_ = wrapping_label({}, "subtitle");
   std::vector<std::pair<QWidget*, Room>> optional_;
   bool active_ = false;
   std::optional<Document::Change> missed_ = Document::Change::opened;

@@ -6,7 +6,6 @@
 #include "modes/step/play_out.hpp"
 #include "ui/panels/flaw_panel.hpp"
 #include "ui/panels/script_editor.hpp"
-#include "ui/panels/settings_panel.hpp"
 #include "ui/text.hpp"
 
 namespace ringside::ui {
@@ -14,12 +13,8 @@ namespace ringside::ui {
 using core::Choice;
 using core::StepRun;
 
-namespace {
-
 constexpr std::chrono::milliseconds playing_step_time{450};
 constexpr Choice threads_with_a_key = 9;
-
-}  // namespace
 
 StepMode::StepMode(Document& document)
     : Mode(ModeId::step, document),
@@ -32,10 +27,7 @@ StepMode::StepMode(Document& document)
   auto* left_tabs = new QTabWidget;
   left_tabs->addTab(threads_, "Threads");
   left_tabs->addTab(scrolling(new ScriptEditor(document)), "Scripts");
-  auto* settings =
-      new Card("Settings", scrolling(new SettingsPanel(document, SettingsPanel::Shows::the_rest)));
-  QWidget* left = split(Qt::Vertical, {{new Card({}, left_tabs), 60}, {optional(settings), 40}});
-  left->setMinimumWidth(266);
+  QWidget* left = above_settings(new Card({}, left_tabs), 60);
 
   auto* source = new QWidget;
   auto* column = tight<QVBoxLayout>(source, 2);
@@ -232,8 +224,8 @@ void StepMode::refresh() {
   columns_ = StepColumns(run_->steps());
   timeline_->show_lanes(play.cast.members(), columns_.edge_at(position),
                         static_cast<double>(columns_.size()));
-  timeline_card_->set_corner(QString("step %1 of %2 · hollow steps only look")
-                                 .arg(grouped(position), grouped(run_->steps().size())));
+  timeline_card_->set_corner(qformat("step {} of {} · hollow steps only look", grouped(position),
+                                     grouped(run_->steps().size())));
   show_branches();
   back_->setEnabled(position > 0);
   for (QPushButton* each : forward_) each->setEnabled(!run_->is_over());
@@ -263,10 +255,8 @@ void StepMode::show_branches() {
   branches_->clear();
   for (std::size_t i = 0; i < branches.size(); ++i) {
     branches_->addItem(
-        QString("Branch %1: %2%3")
-            .arg(i + 1)
-            .arg(qt(core::counted(branches[i].size(), "step")),
-                 i == 0 ? "" : QString(", new from %1").arg(run_->steps_shared_by(i) + 1)));
+        qformat("Branch {}: {}{}", i + 1, core::counted(branches[i].size(), "step"),
+                i == 0 ? "" : qformat(", new from {}", run_->steps_shared_by(i) + 1)));
   }
   branches_->setCurrentIndex(static_cast<int>(run_->branch()));
 }
@@ -286,8 +276,8 @@ void StepMode::show_verdict() {
   } else if (searcher_.is_running()) {
     banner().say(Banner::Kind::plain, "Searching for the run.");
   } else if (const auto& violation = frame_->violation) {
-    say(Banner::Kind::bad, QString("Violated (%1). %2")
-                               .arg(qt(violation->kind.name), as_sentence(violation->message)));
+    say(Banner::Kind::bad,
+        qformat("Violated ({}). {}", violation->kind.name, as_sentence(violation->message)));
   } else if (misfit && run_->is_as_saved()) {
     banner().say(Banner::Kind::plain, as_sentence(misfit->sentence()),
                  {{"Search again", explore.take}});

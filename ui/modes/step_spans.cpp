@@ -1,7 +1,6 @@
 #include "ui/modes/step_spans.hpp"
 
 #include <algorithm>
-#include <cmath>
 
 #include "ui/text.hpp"
 
@@ -68,9 +67,9 @@ std::vector<Span> StepColumns::spans(const core::StepRun& run, double from, doub
     const bool broke_it = failed && ends_[column] == run.position();
     spans.push_back({record.step.thread, x, x + 1,
                      broke_it ? Span::Style::broken : style_of(record.step.access),
-                     count > 1 ? QString("×%1").arg(count) : QString::number(ends_[column]),
+                     count > 1 ? qformat("×{}", count) : QString::number(ends_[column]),
                      as_sentence(run.describe(record).sentence) +
-                         (count > 1 ? QString(" And %1 more like it.").arg(count - 1) : "")});
+                         (count > 1 ? qformat(" And {} more like it.", count - 1) : "")});
   }
   return spans;
 }

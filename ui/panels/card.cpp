@@ -1,7 +1,9 @@
 #include "ui/panels/card.hpp"
 
+#include <QHelpEvent>
 #include <QStyle>
 #include <QStylePainter>
+#include <QToolTip>
 #include <QWheelEvent>
 
 #include "ui/text.hpp"
@@ -54,6 +56,23 @@ QSplitter* split(Qt::Orientation orientation,
   }
   splitter->setSizes(sizes);
   return splitter;
+}
+
+void explain_points(QWidget& widget, std::function<QString(QPoint)> text_at) {
+  struct Explainer final : QObject {
+    using QObject::QObject;
+    bool eventFilter(QObject* watched, QEvent* event) override {
+      if (event->type() != QEvent::ToolTip) return false;
+      const auto* help = static_cast<QHelpEvent*>(event);
+      QToolTip::showText(help->globalPos(), plain_tooltip(text_at(help->pos())),
+                         static_cast<QWidget*>(watched));
+      return true;
+    }
+    std::function<QString(QPoint)> text_at;
+  };
+  auto* explainer = new Explainer(&widget);
+  explainer->text_at = std::move(text_at);
+  widget.installEventFilter(explainer);
 }
 
 void set_style_property(QWidget& widget, const char* name, const QVariant& value) {
@@ -118,11 +137,7 @@ void Dropdown::wheelEvent(QWheelEvent* event) {
   hasFocus() ? QComboBox::wheelEvent(event) : event->ignore();
 }
 
-Card::Card(const QString& heading, QWidget* content)
-    : body_(new QVBoxLayout(this)),
-      header_(tight<QHBoxLayout>()),
-      heading_(plain_label(heading, "heading")),
-      corner_(new Ticker(Qt::AlignRight)) {
+Card::Card(const QString& heading, QWidget* content) : heading_(plain_label(heading, "heading")) {
   setObjectName("card");
   body_->setContentsMargins(12, 10, 12, 10);
   body_->setSpacing(6);

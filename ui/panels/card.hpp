@@ -31,6 +31,9 @@ template <class Layout>
   layout->setSpacing(spacing);
   return layout;
 }
+/// Gives the widget tooltips that depend on where the pointer is.
+void explain_points(QWidget& widget, std::function<QString(QPoint)> text_at);
+
 /// For a property that the theme's style sheet looks at.
 void set_style_property(QWidget& widget, const char* name, const QVariant& value);
 /// Hides and deletes the layout's widgets. It is safe from within one of their signals.
@@ -72,10 +75,10 @@ class Card : public QFrame {
   void set_corner(const QString& text) { corner_->set_text(text); }
 
  private:
-  QVBoxLayout* body_;
-  QHBoxLayout* header_;
+  QVBoxLayout* body_ = new QVBoxLayout(this);
+  QHBoxLayout* header_ = tight<QHBoxLayout>();
   QLabel* heading_;
-  Ticker* corner_;
+  Ticker* corner_ = new Ticker(Qt::AlignRight);
 };
 
 }  // namespace ringside::ui

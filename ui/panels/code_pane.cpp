@@ -77,9 +77,8 @@ CodePane::CodePane() : CodeText("Source code"), gutter_(new QWidget(this)) {
 
 void CodePane::show_threads(const std::vector<core::ThreadView>& threads,
                             const std::source_location& focus) {
-  if (focus.line() != 0 && std::exchange(file_, focus.file_name()) != focus.file_name()) {
+  if (focus.line() != 0 && std::exchange(file_, focus.file_name()) != focus.file_name())
     set_code(qt(core::embedded_text(file_)));
-  }
   const auto cursor_at = [this](const std::source_location& where) {
     return QTextCursor(document()->findBlockByNumber(static_cast<int>(where.line()) - 1));
   };

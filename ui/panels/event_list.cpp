@@ -1,30 +1,28 @@
 #include "ui/panels/event_list.hpp"
 
-#include <QHelpEvent>
 #include <QScrollBar>
-#include <QToolTip>
 
+#include "ui/panels/card.hpp"
 #include "ui/text.hpp"
 #include "ui/views/canvas.hpp"
 
 namespace ringside::ui {
 
-namespace {
-
 constexpr int row_height = 21;
 constexpr std::size_t most_rows = 500;
 
-}  // namespace
-
 QString EventList::Row::text() const {
-  return left_out > 0 ? QString("%1 left out").arg(grouped(left_out)) : qt(event.text);
+  return left_out > 0 ? qformat("{} left out", grouped(left_out)) : qt(event.text);
 }
 
 EventList::EventList() {
   setObjectName("events");
   setAccessibleName("Events");
   setFrameShape(NoFrame);
-  setMinimumHeight(30);
+  setMinimumHeight(least_list_height);
+  explain_points(*viewport(), [this](QPoint at) {
+    return lines().value(verticalScrollBar()->value() + at.y() / row_height);
+  });
   viewport()->setAttribute(Qt::WA_OpaquePaintEvent);
 }
 
@@ -64,14 +62,6 @@ void EventList::fit_scroll_bar() {
 }
 
 void EventList::resizeEvent(QResizeEvent* /*event*/) { fit_scroll_bar(); }
-
-bool EventList::viewportEvent(QEvent* event) {
-  if (event->type() != QEvent::ToolTip) return QAbstractScrollArea::viewportEvent(event);
-  const auto* help = static_cast<QHelpEvent*>(event);
-  const QString line = lines().value(verticalScrollBar()->value() + help->y() / row_height);
-  QToolTip::showText(help->globalPos(), plain_tooltip(line), this);
-  return true;
-}
 
 void EventList::paintEvent(QPaintEvent* /*event*/) {
   const Theme& theme = Theme::current();

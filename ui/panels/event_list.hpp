@@ -26,7 +26,6 @@ class EventList final : public QAbstractScrollArea {
     [[nodiscard]] QString text() const;
   };
 
-  bool viewportEvent(QEvent* event) override;
   void paintEvent(QPaintEvent* event) override;
   void resizeEvent(QResizeEvent* event) override;
   void fit_scroll_bar();

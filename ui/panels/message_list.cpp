@@ -1,28 +1,26 @@
 #include "ui/panels/message_list.hpp"
 
 #include <QAccessible>
-#include <QHelpEvent>
+#include <QMouseEvent>
 #include <QScrollBar>
-#include <QToolTip>
 
 #include "model/wording.hpp"
-#include "ui/panels/message_list_reader.hpp"
+#include "ui/panels/card.hpp"
 #include "ui/text.hpp"
 #include "ui/views/canvas.hpp"
 
 namespace ringside::ui {
 
-namespace {
-
 constexpr int message_height = 20;
 constexpr std::size_t most_bytes_shown = 1000;
-
-}  // namespace
 
 MessageList::MessageList() {
   QAccessible::installFactory(message_list_reader);
   setAccessibleName("Messages");
   setFrameShape(NoFrame);
+  explain_points(*viewport(), [this](QPoint at) {
+    return snapshot_ && message_at(at.y()) < snapshot_->end() ? text_of(message_at(at.y())) : "";
+  });
   viewport()->setAttribute(Qt::WA_OpaquePaintEvent);
 }
 
@@ -98,7 +96,7 @@ QString MessageList::words_of_row(int row) const {
   const std::uint64_t message = message_at(row * message_height);
   const unsigned readers = snapshot_->readers_at(snapshot_->message(message).at);
   const QString standing = readers == 0 ? "" : ", next for " + qt(core::counted(readers, "reader"));
-  return QString("Message %1%2: %3").arg(QString::number(message), standing, text_of(message));
+  return qformat("Message {}{}: {}", message, standing, text_of(message));
 }
 
 void MessageList::choose(std::uint64_t message) {
@@ -118,23 +116,13 @@ void MessageList::keyPressEvent(QKeyEvent* event) {
   choose(event->key() == Qt::Key_Up ? from - 1 : from + 1);
 }
 
-bool MessageList::viewportEvent(QEvent* event) {
-  if (event->type() != QEvent::ToolTip || !snapshot_)
-    return QAbstractScrollArea::viewportEvent(event);
-  const auto* help = static_cast<QHelpEvent*>(event);
-  const std::uint64_t message = message_at(help->y());
-  QToolTip::showText(help->globalPos(),
-                     message < snapshot_->end() ? plain_tooltip(text_of(message)) : "", this);
-  return true;
-}
-
 void MessageList::paintEvent(QPaintEvent* /*event*/) {
   const Theme& theme = Theme::current();
   QPainter painter(viewport());
   painter.fillRect(viewport()->rect(), theme.card);
   if (!snapshot_) return;
   Canvas canvas(painter, theme);
-  const double margin = Canvas::width_of(QString("#%1").arg(snapshot_->end()), 12) + 12;
+  const double margin = Canvas::width_of(qformat("#{}", snapshot_->end()), 12) + 12;
   for (int y = 0; y < viewport()->height() && message_at(y) < snapshot_->end();
        y += message_height) {
     const std::uint64_t message = message_at(y);
@@ -142,13 +130,13 @@ void MessageList::paintEvent(QPaintEvent* /*event*/) {
     const bool is_selected = message == selected_;
     if (is_selected) canvas.box(row, theme.accent, Qt::NoPen, 4);
     const unsigned readers = snapshot_->readers_at(snapshot_->message(message).at);
-    canvas.text(row.adjusted(3, 0, 0, 0), QString("#%1").arg(message),
+    canvas.text(row.adjusted(3, 0, 0, 0), qformat("#{}", message),
                 {is_selected ? Qt::white : theme.muted, 12, Qt::AlignLeft});
     canvas.text(row.adjusted(margin, 0, readers > 0 ? -50 : -2, 0), text_of(message).left(300),
                 {is_selected ? Qt::white : theme.text, 12, Qt::AlignLeft});
     if (readers == 0) continue;
     canvas.line(row.topLeft() + QPointF(0, 1), row.topRight() + QPointF(0, 1), QPen(theme.bad, 2));
-    canvas.text(row.adjusted(0, 0, -3, 0), QString("RC %1").arg(readers),
+    canvas.text(row.adjusted(0, 0, -3, 0), qformat("RC {}", readers),
                 {theme.bad, 12, Qt::AlignRight, QFont::DemiBold});
   }
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <QAbstractScrollArea>
+#include <QAccessibleInterface>
 #include <memory>
 #include <optional>
 
@@ -32,7 +33,6 @@ class MessageList final : public QAbstractScrollArea {
   void chosen();
 
  private:
-  bool viewportEvent(QEvent* event) override;
   void paintEvent(QPaintEvent* event) override;
   void resizeEvent(QResizeEvent* event) override;
   void mousePressEvent(QMouseEvent* event) override;
@@ -46,5 +46,8 @@ class MessageList final : public QAbstractScrollArea {
   std::shared_ptr<const haproxy::Snapshot> snapshot_;
   std::optional<std::uint64_t> selected_;
 };
+
+/// A factory for Qt: shows a MessageList to screen readers, as a list of the rows on view.
+[[nodiscard]] QAccessibleInterface* message_list_reader(const QString& class_name, QObject* object);
 
 }  // namespace ringside::ui

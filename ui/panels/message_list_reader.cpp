@@ -1,4 +1,3 @@
-#include "ui/panels/message_list_reader.hpp"
 
 #include <QAccessibleWidget>
 

@@ -85,11 +85,10 @@ void ScriptEditor::rebuild() {
   clear(*column_);
   lines_.clear();
   add_line("Setup, which runs first", shown_.setup, {});
-  for (std::size_t i = 0; i < shown_.threads.size(); ++i) {
+  for (std::size_t i = 0; i < shown_.threads.size(); ++i)
     add_line(qt(shown_.threads[i].name), shown_.threads[i].script, i);
-  }
   for (const auto& listener : shown_.listeners) {
-    add_line(QString("In the first callback to %1").arg(qt(listener.name)), listener.script, {});
+    add_line(qformat("In the first callback to {}", listener.name), listener.script, {});
   }
   QPushButton* add = button("Add a thread");
   connect(add, &QPushButton::clicked, this, [this] { add_thread(); });

@@ -98,7 +98,7 @@ class ThreadList::Delegate final : public QStyledItemDelegate {
                   {thread.frozen ? Qt::white : theme.text, 12});
     } else if (thread.can_step) {
       canvas.box(area, theme.accent, Qt::NoPen, 5);
-      canvas.text(area, row < 9 ? QString("Step (%1)").arg(row + 1) : "Step", {Qt::white, 12});
+      canvas.text(area, row < 9 ? qformat("Step ({})", row + 1) : "Step", {Qt::white, 12});
     }
   }
 

@@ -1,9 +1,8 @@
 #include "ui/panels/timeline.hpp"
 
-#include <QHelpEvent>
-#include <QToolTip>
+#include <QMouseEvent>
 
-#include "ui/text.hpp"
+#include "ui/panels/card.hpp"
 #include "ui/views/canvas.hpp"
 
 namespace ringside::ui {
@@ -51,6 +50,14 @@ Timeline::Timeline(Source source, double pixels_per_unit)
   setObjectName("timeline");
   setAccessibleName("Timeline");
   setMinimumSize(160, 60);
+  explain_points(*this, [this](QPoint at) {
+    QString text;
+    for (const Span& span : source_(left(), left() + units_on_view())) {
+      if (area_of(span).value_or(QRectF()).contains(at))
+        text = span.hint.isEmpty() ? span.text : span.hint;
+    }
+    return text;
+  });
   setAttribute(Qt::WA_OpaquePaintEvent);
 }
 
@@ -90,9 +97,8 @@ std::optional<QRectF> Timeline::area_of(const Span& span) const {
   if (to <= from || top + lane_height() > height() + 1) return std::nullopt;
   // A tall lane has its operations' names above their steps.
   const double above = lane_height() >= 34 ? name_height : 0;
-  if (span.style == Span::Style::title) {
+  if (span.style == Span::Style::title)
     return above > 0 ? std::optional(QRectF(from + 1, top, to - from, above)) : std::nullopt;
-  }
   const double inset = to - from > 6 ? 1 : 0;
   return QRectF(from + inset, top + above + 2, to - from - 2 * inset, lane_height() - above - 5);
 }
@@ -119,18 +125,6 @@ void Timeline::paintEvent(QPaintEvent* /*event*/) {
   painter.setOpacity(1);
   if (x_of(cursor_) >= gutter)
     canvas.line({x_of(cursor_), 0}, {x_of(cursor_), 1.0 * height()}, QPen(theme.text, 1.5));
-}
-
-bool Timeline::event(QEvent* event) {
-  if (event->type() != QEvent::ToolTip) return QWidget::event(event);
-  const auto* help = static_cast<QHelpEvent*>(event);
-  QString text;
-  for (const Span& span : source_(left(), left() + units_on_view())) {
-    if (area_of(span).value_or(QRectF()).contains(help->pos()))
-      text = span.hint.isEmpty() ? span.text : span.hint;
-  }
-  QToolTip::showText(help->globalPos(), plain_tooltip(text), this);
-  return true;
 }
 
 void Timeline::mousePressEvent(QMouseEvent* event) {

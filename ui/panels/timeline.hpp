@@ -43,7 +43,6 @@ class Timeline final : public QWidget {
   void clicked(double position);
 
  private:
-  bool event(QEvent* event) override;
   void paintEvent(QPaintEvent* event) override;
   void mousePressEvent(QMouseEvent* event) override;
   void wheelEvent(QWheelEvent* event) override;

@@ -59,7 +59,7 @@ MainWindow::MainWindow(QSettings& settings, std::optional<core::Scenario> given)
     : settings_(with_its_theme_applied(settings)),
       document_(given ? std::move(*given) : remembered_scenario(settings)) {
   setAcceptDrops(true);
-  declare_modes();
+
   setCentralWidget(new QWidget);
   auto* column = new QVBoxLayout(centralWidget());
   column->setContentsMargins(8, 8, 8, 8);
@@ -74,9 +74,8 @@ MainWindow::MainWindow(QSettings& settings, std::optional<core::Scenario> given)
     if (step_mode_ != nullptr) step_mode_->mark_saved();
   });
   column->addWidget(pages_, 1);
-  if (!restoreGeometry(settings_.value("geometry").toByteArray())) {
+  if (!restoreGeometry(settings_.value("geometry").toByteArray()))
     resize(first_size.boundedTo(screen()->availableSize() - window_frame));
-  }
   connect(&document_, &Document::changed, notice_, &Banner::dismiss);
   connect(&document_, &Document::opened, this, &MainWindow::show_document);
   connect(&document_, &Document::refused, this, [this](const QString& cause) { complain(cause); });
@@ -96,47 +95,43 @@ MainWindow::~MainWindow() {
   delete takeCentralWidget();
 }
 
-void MainWindow::declare_modes() {
-  modes_.push_back({ModeId::live, [this] {
-                      auto* live = new LiveMode(document_);
-                      bool is_number = false;
-                      const int speed = settings_.value("speed").toInt(&is_number);
-                      live->speed().setValue(is_number ? speed : usual_speed);
-                      connect(&live->speed(), &QSlider::valueChanged, this, [this](int now) {
-                        if (guide_->page() == nullptr) settings_.setValue("speed", now);
-                      });
-                      return live;
-                    }});
-  modes_.push_back({ModeId::step, [this] { return step_mode_ = new StepMode(document_); }});
-  modes_.push_back({ModeId::explore, [this] {
-                      auto* explore = new ExploreMode(document_);
-                      connect(explore, &ExploreMode::wants_steps, this,
-                              [this](const engine::Schedule& schedule) {
-                                switch_to(ModeId::step);
-                                step_mode_->follow(schedule);
-                              });
-                      return explore;
-                    }});
-  modes_.push_back({ModeId::measure, [this] { return new MeasureMode(document_); }});
-  modes_.push_back(
-      {ModeId::lessons, [this] {
-         auto* list = new LessonList(document_, settings_);
-         connect(list, &LessonList::wants_file, this, [this] { ask_and_open(); });
-         connect(list, &LessonList::wants_challenge, this,
-                 [this](const QString& flaw) { begin(core::challenge_for(flaw.toStdString())); });
-         return list;
-       }});
-  modes_.push_back({ModeId::file, [this] { return new FileMode(document_); }});
+Mode* MainWindow::make_mode(ModeId id) {
+  if (id == ModeId::step) return step_mode_ = new StepMode(document_);
+  if (id == ModeId::measure) return new MeasureMode(document_);
+  if (id == ModeId::file) return new FileMode(document_);
+  if (id == ModeId::explore) {
+    auto* explore = new ExploreMode(document_);
+    connect(explore, &ExploreMode::wants_steps, this, [this](const engine::Schedule& schedule) {
+      switch_to(ModeId::step);
+      step_mode_->follow(schedule);
+    });
+    return explore;
+  }
+  if (id == ModeId::lessons) {
+    auto* list = new LessonList(document_, settings_);
+    connect(list, &LessonList::wants_file, this, &MainWindow::ask_and_open);
+    connect(list, &LessonList::wants_challenge, this,
+            [this](const QString& flaw) { begin(core::challenge_for(flaw.toStdString())); });
+    return list;
+  }
+  auto* live = new LiveMode(document_);
+  bool is_number = false;
+  const int speed = settings_.value("speed").toInt(&is_number);
+  live->speed().setValue(is_number ? speed : usual_speed);
+  connect(&live->speed(), &QSlider::valueChanged, this, [this](int now) {
+    if (guide_->page() == nullptr) settings_.setValue("speed", now);
+  });
+  return live;
 }
 
 void MainWindow::fill_top_bar() {
   connect(top_bar_, &TopBar::wants_scenario, this, &MainWindow::open);
   connect(top_bar_, &TopBar::wants_mode, this, &MainWindow::switch_to);
-  for (int i = 1; const ModeSlot& slot : modes_) {
-    const QKeySequence key(slot.id == ModeId::file ? "" : QString("Ctrl+%1").arg(i++));
-    top_bar_->add_tab(slot.id, key);
-    if (!key.isEmpty())
-      addAction(qt(name_of(slot.id)), key, this, [this, id = slot.id] { switch_to(id); });
+  for (std::uint8_t i = 0; i < modes_.size(); ++i) {
+    const ModeId id{i};
+    const QKeySequence key(id == ModeId::file ? "" : qformat("Ctrl+{}", i + 1));
+    top_bar_->add_tab(id, key);
+    if (!key.isEmpty()) addAction(qt(name_of(id)), key, this, [this, id] { switch_to(id); });
   }
   QMenu* menu = &top_bar_->menu();
   menu->addAction("Open…", QKeySequence::Open, this, [this] { ask_and_open(); });
@@ -184,24 +179,24 @@ void MainWindow::show_document() {
 }
 
 void MainWindow::switch_to(ModeId mode) {
-  const auto slot = std::ranges::find(modes_, mode, &ModeSlot::id);
-  if (slot->made == nullptr) {
-    slot->made = slot->make();
-    pages_->addWidget(slot->made);
-    top_bar_->add_controls(slot->made->controls());
-    connect(slot->made, &Mode::progressed, guide_, &Guide::observe);
-    connect(slot->made, &Mode::wants_export, this, [this] { ask_and_export(); });
-    connect(slot->made, &Mode::wants_live, this, [this](core::Scenario scenario) {
+  Mode*& made = modes_.at(std::to_underlying(mode));
+  if (made == nullptr) {
+    made = make_mode(mode);
+    pages_->addWidget(made);
+    top_bar_->add_controls(made->controls());
+    connect(made, &Mode::progressed, guide_, &Guide::observe);
+    connect(made, &Mode::wants_export, this, [this] { ask_and_export(); });
+    connect(made, &Mode::wants_live, this, [this](core::Scenario scenario) {
       if (replace_document(std::move(scenario))) switch_to(ModeId::live);
     });
-    connect(slot->made, &Mode::wants_mode, this, &MainWindow::switch_to);
+    connect(made, &Mode::wants_mode, this, &MainWindow::switch_to);
   }
-  if (current_ != nullptr && current_ != slot->made) {
+  if (current_ != nullptr && current_ != made) {
     current_->set_active(false);
     current_->controls()->hide();
     current_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);  // or it would hold room
   }
-  current_ = slot->made;
+  current_ = made;
   current_->setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Preferred);
   top_bar_->select_tab(mode);
   pages_->setCurrentWidget(current_);
@@ -384,9 +379,9 @@ void MainWindow::show_keys() {
   for (const QPushButton* each : current_->findChildren<QPushButton*>()) keys += each->actions();
   for (const QAction* action : keys + actions()) {
     if (action->text().isEmpty()) continue;
-    rows += QString("<tr><td><b>%1</b>&nbsp;&nbsp;</td><td>%2</td></tr>")
-                .arg(action->shortcut().toString(QKeySequence::NativeText).toHtmlEscaped(),
-                     action->text());
+    rows += qformat("<tr><td><b>{}</b>&nbsp;&nbsp;</td><td>{}</td></tr>",
+                    action->shortcut().toString(QKeySequence::NativeText).toHtmlEscaped(),
+                    action->text());
   }
   QMessageBox::about(this, "Keys in " + current_->objectName() + " mode",
                      "<table>" + rows + "</table>");

@@ -5,7 +5,6 @@
 #include <QStackedWidget>
 #include <functional>
 #include <optional>
-#include <vector>
 
 #include "ui/document.hpp"
 #include "ui/lessons/guide.hpp"
@@ -44,18 +43,12 @@ class MainWindow final : public QMainWindow {
   void switch_to(ModeId mode);
 
  private:
-  struct ModeSlot {
-    ModeId id;
-    std::function<Mode*()> make;
-    Mode* made = nullptr;  // when it is first wanted, to keep the start quick
-  };
-
   void keyPressEvent(QKeyEvent* event) override;
   void closeEvent(QCloseEvent* event) override;
   void dragEnterEvent(QDragEnterEvent* event) override;
   void dropEvent(QDropEvent* event) override;
 
-  void declare_modes();
+  Mode* make_mode(ModeId id);
   void fill_top_bar();
   void ask_and_open();
   void set_presenting(bool presenting);
@@ -78,7 +71,7 @@ class MainWindow final : public QMainWindow {
 
   QSettings& settings_;
   Document document_;
-  std::vector<ModeSlot> modes_;
+  std::array<Mode*, 6> modes_{};  // each made when it is first wanted, to keep the start quick
   Mode* current_ = nullptr;
   StepMode* step_mode_ = nullptr;
   QStackedWidget* pages_ = new QStackedWidget;

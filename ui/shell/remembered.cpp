@@ -31,17 +31,17 @@ core::Scenario remembered_scenario(const QSettings& settings) {
 QString fault_in(QSettings& settings) {
   const bool lost_scenario = settings.contains("scenario") && !last_scenario(settings);
   if (lost_scenario || settings.status() == QSettings::FormatError) {
-    return QString("The settings in %1 are damaged, so some are back to their defaults.")
-        .arg(settings.fileName());
+    return qformat("The settings in {} are damaged, so some are back to their defaults.",
+                   settings.fileName());
   }
   // Only a write shows a full disk.
   settings.setValue("format", static_cast<int>(core::file_format));
   settings.sync();
   if (settings.status() == QSettings::NoError) return {};
-  return QString(
-             "Settings and progress cannot be saved in %1: its folder is read-only, or its disk "
-             "full.")
-      .arg(settings.fileName());
+  return qformat(
+      "Settings and progress cannot be saved in {}: its folder is read-only, or its disk "
+      "full.",
+      settings.fileName());
 }
 
 void remember_scenario(QSettings& settings, const core::Scenario& scenario) {

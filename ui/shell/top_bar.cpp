@@ -99,9 +99,8 @@ void TopBar::fill_scenarios() {
   const core::Structure* group = nullptr;
   for (const std::string& name : core::built_in_names()) {
     const core::Scenario each = core::load_scenario(name);
-    if (each.flaw != nullptr && std::exchange(group, each.structure) != each.structure) {
+    if (each.flaw != nullptr && std::exchange(group, each.structure) != each.structure)
       scenarios_->insertSeparator(scenarios_->count());
-    }
     scenarios_->addItem(each.flaw == nullptr ? qt(each.title) : qt(name) + ": " + qt(each.title),
                         qt(name));
   }

@@ -2,6 +2,7 @@
 
 #include <QColor>
 #include <QFont>
+#include <QIcon>
 #include <QPalette>
 #include <QString>
 #include <array>
@@ -32,6 +33,7 @@ struct Theme {
 
 [[nodiscard]] QFont text_font(int pixels, QFont::Weight weight = QFont::Normal);
 [[nodiscard]] QFont code_font(int pixels);
+[[nodiscard]] QIcon program_icon();
 [[nodiscard]] QColor faded(QColor colour, float opacity);
 
 }  // namespace ringside::ui

@@ -103,11 +103,10 @@ void Canvas::badges(QPointF first, QPointF stride, const std::vector<ThreadId>& 
   std::ranges::stable_partition(threads, &core::ThreadView::frozen);
   const std::size_t shown =
       std::min(threads.size(), ids.size() > most ? std::max<std::size_t>(most - 1, 1) : most);
-  for (std::size_t i = 0; i < shown; ++i, first += stride) {
+  for (std::size_t i = 0; i < shown; ++i, first += stride)
     badge(first, *threads[i], radius, threads[i]->frozen);
-  }
   if (ids.size() > shown && shown < most) {
-    label(first, QString("+%1").arg(ids.size() - shown), {theme.text, 11, {}, QFont::DemiBold});
+    label(first, qformat("+{}", ids.size() - shown), {theme.text, 11, {}, QFont::DemiBold});
   }
 }
 
@@ -118,28 +117,15 @@ void Canvas::legend(const QRectF& area, const std::vector<Key>& keys) {
     if (x + width > area.right()) return;
     box({x, area.center().y() - 6, 12, 12}, key.fill, key.outline, 3);
     text({x + 17, area.top(), width, area.height()}, key.name, {theme.muted, 11, Qt::AlignLeft});
-    hint(QRectF(x, area.top(), width, area.height()), [&] { return key.meaning; });
+    hint(QRectF(x, area.top(), width, area.height()), key.meaning);
     x += width + 14;
   }
 }
 
-void Canvas::hint(const QPainterPath& area, const std::function<QString()>& words,
-                  const QString& part) {
-  if (hints_ != nullptr) hints_->push_back({painter_.transform().map(area), words(), part});
-}
-
-void Canvas::hint(const QRectF& area, const std::function<QString()>& words, const QString& part) {
-  if (hints_ == nullptr) return;
-  QPainterPath path;
-  path.addRect(area);
-  hint(path, words, part);
-}
-
 std::optional<QPen> emphasis(const Theme& theme, const core::Frame& frame,
                              const std::function<bool(const Label&)>& is_this_part) {
-  if (frame.violation && frame.violation->place && is_this_part(*frame.violation->place)) {
+  if (frame.violation && frame.violation->place && is_this_part(*frame.violation->place))
     return QPen(theme.bad, 4);
-  }
   if (frame.last_step && is_this_part(frame.last_step->variable)) return QPen(theme.changed, 2.5);
   return std::nullopt;
 }
@@ -167,8 +153,7 @@ QString thread_names(const core::Frame& frame, const std::vector<ThreadId>& ids)
     const auto* thread = frame.thread(id);
     if (thread != nullptr && names.size() < most) names << qt(thread->name);
   }
-  if (std::ssize(ids) > names.size())
-    names << QString("%1 more").arg(std::ssize(ids) - names.size());
+  if (std::ssize(ids) > names.size()) names << qformat("{} more", std::ssize(ids) - names.size());
   return names.join(", ");
 }
 

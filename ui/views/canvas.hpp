@@ -62,11 +62,19 @@ class Canvas {
   };
   void legend(const QRectF& area, const std::vector<Key>& keys);
 
-  /// The text is made only if someone is asking.
-  void hint(const QPainterPath& area, const std::function<QString()>& words,
-            const QString& part = {});
-  void hint(const QRectF& area, const std::function<QString()>& words, const QString& part = {});
-
+  /// `words` are text, or a function that makes them only if someone is asking.
+  void hint(const auto& area, const auto& words, const QString& part = {}) {
+    if (hints_ == nullptr) return;
+    QPainterPath path;
+    if constexpr (requires { path.addRect(area); })
+      path.addRect(area);
+    else
+      path = area;
+    if constexpr (requires { words(); })
+      hints_->push_back({painter_.transform().map(path), words(), part});
+    else
+      hint(path, [&] { return QString(words); }, part);
+  }
   [[nodiscard]] bool wants_hints() const { return hints_ != nullptr; }
   [[nodiscard]] QPainter& painter() const { return painter_; }
 

@@ -1,10 +1,8 @@
-#include "ui/views/log_view.hpp"
-
 #include "structures/log/log_picture.hpp"
 #include "structures/notify/notify_picture.hpp"
 #include "ui/text.hpp"
+#include "ui/views/all.hpp"
 #include "ui/views/ring_parts.hpp"
-#include "ui/views/window_view.hpp"
 
 namespace ringside::ui {
 
@@ -30,9 +28,7 @@ void paint_commits(Canvas& canvas, const QRectF& area, const core::Frame& frame,
   const Theme& theme = canvas.theme;
   const QRectF fifo = area.adjusted(2, 0, -120, 0);
   canvas.box(fifo, theme.inset, emphasis(theme, frame, "queue lock").value_or(QPen(theme.line)));
-  canvas.hint(fifo, [] {
-    return QString("Each commit is announced here, in order. The listener writes it to the ring.");
-  });
+  canvas.hint(fifo, "Each commit is announced here, in order. The listener writes it to the ring.");
   QRectF pill(fifo.right() - 42, fifo.top() + 6, 38, fifo.height() - 12);
   const auto paint_pill = [&](const QRectF& at, const core::Announcement& event,
                               const QColor& fill) {
@@ -55,49 +51,55 @@ void paint_commits(Canvas& canvas, const QRectF& area, const core::Frame& frame,
              theme.payload);
 }
 
+/// On the left the window, and under it the queue and the leader; on the right the ring.
+struct LogView final : View {
+  void paint(Canvas& canvas, QSizeF size, const core::Frame& frame) const override {
+    const auto& log = frame.picture_as<LogPicture>();
+    const LogGeometry geometry(size);
+    const Theme& theme = canvas.theme;
+    const auto title = [&](const QRectF& area, const char* text) {
+      canvas.text({area.left() + 2, area.top() - 17, area.width(), 18}, text,
+                  {theme.muted, 12, Qt::AlignLeft, QFont::DemiBold});
+    };
+    title(geometry.window, "1. Sliding window: entries in flight");
+    title(geometry.queue, "2. Notify queue: commits, in order");
+    title(geometry.ring, "3. Ring: what readers follow");
+
+    core::Frame part = frame;
+    part.picture = log.window;
+    canvas.painter().translate(geometry.window.topLeft());
+    make_window_view()->paint(canvas, geometry.window.size(), part);
+    canvas.painter().translate(-geometry.window.topLeft());
+    paint_commits(canvas, geometry.queue, frame,
+                  dynamic_cast<const core::NotifyPicture&>(*log.queue));
+    const auto& ring = dynamic_cast<const core::RingPicture&>(*log.ring);
+    paint_band({canvas, RingGeometry::band_in(geometry.ring, ring.capacity), frame, ring});
+
+    constexpr std::array states{
+        "the leader is established.",
+        "a new leader. Nothing is acknowledged until it has written its sync barrier.",
+        "the new leader has no room for its sync barrier, so nothing can commit, and nothing will "
+        "make room."};
+    canvas.paragraph(
+        geometry.leader,
+        qformat("Term {}: {}", log.term, states.at(static_cast<std::size_t>(log.leader))),
+        {log.leader == LogPicture::Leader::established ? theme.muted : theme.bad, 12,
+         Qt::AlignLeft | Qt::AlignVCenter, QFont::DemiBold});
+  }
+
+  QString caption(const core::Frame& frame) const override {
+    return qformat("a workload, not consensus · {} committed", grouped(frame.counter("committed")));
+  }
+
+  core::Viewport viewport(QSizeF size) const override {
+    return make_window_view()->viewport(LogGeometry(size).window.size());
+  }
+
+  [[nodiscard]] double least_width() const override { return 620; }
+};
+
 }  // namespace
 
-void LogView::paint(Canvas& canvas, QSizeF size, const core::Frame& frame) const {
-  const auto& log = dynamic_cast<const LogPicture&>(*frame.picture);
-  const LogGeometry geometry(size);
-  const Theme& theme = canvas.theme;
-  const auto title = [&](const QRectF& area, const char* text) {
-    canvas.text({area.left() + 2, area.top() - 17, area.width(), 18}, text,
-                {theme.muted, 12, Qt::AlignLeft, QFont::DemiBold});
-  };
-  title(geometry.window, "1. Sliding window: entries in flight");
-  title(geometry.queue, "2. Notify queue: commits, in order");
-  title(geometry.ring, "3. Ring: what readers follow");
-
-  core::Frame part = frame;
-  part.picture = log.window;
-  canvas.painter().translate(geometry.window.topLeft());
-  WindowView().paint(canvas, geometry.window.size(), part);
-  canvas.painter().translate(-geometry.window.topLeft());
-  paint_commits(canvas, geometry.queue, frame,
-                dynamic_cast<const core::NotifyPicture&>(*log.queue));
-  const auto& ring = dynamic_cast<const core::RingPicture&>(*log.ring);
-  paint_band({canvas, RingGeometry::band_in(geometry.ring, ring.capacity), frame, ring});
-
-  constexpr std::array states{
-      "the leader is established.",
-      "a new leader. Nothing is acknowledged until it has written its sync barrier.",
-      "the new leader has no room for its sync barrier, so nothing can commit, and nothing will "
-      "make room."};
-  canvas.paragraph(
-      geometry.leader,
-      QString("Term %1: %2").arg(log.term).arg(states.at(static_cast<std::size_t>(log.leader))),
-      {log.leader == LogPicture::Leader::established ? theme.muted : theme.bad, 12,
-       Qt::AlignLeft | Qt::AlignVCenter, QFont::DemiBold});
-}
-
-QString LogView::caption(const core::Frame& frame) const {
-  return QString("a workload, not consensus · %1 committed")
-      .arg(grouped(frame.counter("committed")));
-}
-
-core::Viewport LogView::viewport(QSizeF size) const {
-  return WindowView().viewport(LogGeometry(size).window.size());
-}
+std::unique_ptr<View> make_log_view() { return std::make_unique<LogView>(); }
 
 }  // namespace ringside::ui

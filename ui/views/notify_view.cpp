@@ -1,9 +1,8 @@
-#include "ui/views/notify_view.hpp"
-
 #include <array>
 
 #include "structures/notify/notify_picture.hpp"
 #include "ui/text.hpp"
+#include "ui/views/all.hpp"
 
 namespace ringside::ui {
 
@@ -14,10 +13,6 @@ using core::ThreadId;
 namespace {
 
 constexpr double pill_pitch = 31;
-
-const NotifyPicture& queue_in(const core::Frame& frame) {
-  return dynamic_cast<const NotifyPicture&>(*frame.picture);
-}
 
 /// The columns of the picture.
 struct NotifyGeometry {
@@ -69,11 +64,7 @@ struct NotifyGeometry {
 class NotifyScene {
  public:
   NotifyScene(Canvas& canvas, QSizeF size, const core::Frame& frame)
-      : canvas_(canvas),
-        theme_(canvas.theme),
-        frame_(frame),
-        queue_(queue_in(frame)),
-        geometry_(size) {}
+      : canvas_(canvas), frame_(frame), geometry_(size) {}
 
   void paint() {
     paint_producers();
@@ -99,16 +90,15 @@ class NotifyScene {
     const auto* producer = frame_.thread(event.producer);
     canvas_.box(area, theme_.control,
                 QPen(producer ? theme_.thread(producer->colour) : theme_.muted, 1.5), 5);
-    const QString text = event.state < 1000
-                             ? QString::number(event.state)
-                             : QString("…%1").arg(event.state % 100, 2, 10, QChar('0'));
+    const QString text =
+        event.state < 1000 ? QString::number(event.state) : qformat("…{:02}", event.state % 100);
     canvas_.label(area.center(), event.state == 0 ? "•" : text,
                   {theme_.text, text.size() > 2 ? 10 : 12, {}, QFont::DemiBold});
     canvas_.hint(area, [&] {
-      return QString("Event %1, pushed by %2%3")
-          .arg(
-              grouped(event.serial), producer ? qt(producer->name) : "a thread that has gone",
-              event.state == 0 ? "." : QString(": the state became %1.").arg(grouped(event.state)));
+      return qformat(
+          "Event {}, pushed by {}{}", grouped(event.serial),
+          producer ? qt(producer->name) : "a thread that has gone",
+          event.state == 0 ? "." : qformat(": the state became {}.", grouped(event.state)));
     });
   }
 
@@ -139,7 +129,7 @@ class NotifyScene {
       canvas_.hint(row, [&] { return qt(thread.name + ": " + thread.status); });
     }
     if (rows.hidden > 0)
-      canvas_.text(rows[rows.shown], QString("+%1 more").arg(rows.hidden),
+      canvas_.text(rows[rows.shown], qformat("+{} more", rows.hidden),
                    {theme_.muted, 11, Qt::AlignLeft});
   }
 
@@ -159,14 +149,10 @@ class NotifyScene {
                   {area.left() + 24, geometry_.fifo.top() - 3}, theme_.muted);
     canvas_.text({area.left() + 32, area.bottom(), 160, geometry_.fifo.top() - area.bottom()},
                  "push", {theme_.muted, 11, Qt::AlignLeft});
-    canvas_.hint(
-        area.adjusted(0, 0, -36, 0),
-        [] {
-          return QString(
-              "Producers change the state under the module lock, and push an event before they "
-              "unlock.");
-        },
-        "module");
+    canvas_.hint(area.adjusted(0, 0, -36, 0),
+                 "Producers change the state under the module lock, and push an event before they "
+                 "unlock.",
+                 "module");
   }
 
   void paint_fifo() {
@@ -187,8 +173,7 @@ class NotifyScene {
     const QString bound =
         queue_.capacity == NotifyOptions::unbounded ? "" : " of " + grouped(queue_.capacity);
     const bool full = queue_.waiting >= queue_.capacity;
-    canvas_.text(row,
-                 QString("FIFO: %1%2%3").arg(grouped(queue_.waiting), bound, full ? ", full" : ""),
+    canvas_.text(row, qformat("FIFO: {}{}{}", grouped(queue_.waiting), bound, full ? ", full" : ""),
                  {full ? theme_.bad : theme_.text, 12, Qt::AlignLeft, QFont::DemiBold});
     canvas_.badges({area.right() - 12, row.center().y() + 2}, {}, holders_of(frame_, "queue lock"),
                    frame_, 1, 9.5);
@@ -224,13 +209,9 @@ class NotifyScene {
     if (thread != nullptr) canvas_.badge(centre, *thread, 16, thread->frozen);
     const char* role = held ? "hold" : queue_.owner == ThreadId{} ? "no owner" : "owner";
     canvas_.label(centre + QPointF(0, 33), role, {held ? theme_.bad : theme_.muted, 11});
-    canvas_.hint(
-        seat,
-        [] {
-          return QString(
-              "The one thread that is dispatching. It calls the listeners with no lock held.");
-        },
-        "owner");
+    canvas_.hint(seat,
+                 "The one thread that is dispatching. It calls the listeners with no lock held.",
+                 "owner");
     if (queue_.batch_left == 0 || queue_.owner == ThreadId{}) return;
     paint_event({centre.x() - 14, seat.top() - 34, 28, 28}, queue_.delivering);
     if (queue_.batch_left > 1) {
@@ -246,17 +227,16 @@ class NotifyScene {
     for (std::size_t i = 0; i < rows.shown; ++i)
       paint_listener(queue_.listeners[i], rows[i].adjusted(0, 2, 0, -2));
     if (rows.hidden > 0)
-      canvas_.text(rows[rows.shown], QString("+%1 more").arg(rows.hidden), {theme_.muted, 11});
+      canvas_.text(rows[rows.shown], qformat("+{} more", rows.hidden), {theme_.muted, 11});
   }
 
   void paint_listener(const NotifyPicture::ListenerView& listener, const QRectF& area) {
     const bool hearing = listener.called_by != ThreadId{};
     const auto* caller = frame_.thread(listener.called_by);
     const QPointF door(area.left(), area.center().y());
-    if (listener.registered || hearing) {
+    if (listener.registered || hearing)
       canvas_.line(geometry_.owner, door,
                    caller ? QPen(theme_.thread(caller->colour), 2.5) : QPen(theme_.line));
-    }
     const auto pen = emphasis(theme_, frame_, [&](const Label& label) {
       const std::string_view name = label.name;
       return (name == "listener" && label.index == listener.index) || (name == "hears" && hearing);
@@ -282,9 +262,7 @@ class NotifyScene {
                   11, Qt::AlignRight});
     canvas_.hint(
         area,
-        [&] {
-          return QString("%1 has heard %2 events.").arg(qt(listener.name), grouped(listener.heard));
-        },
+        [&] { return qformat("{} has heard {} events.", listener.name, grouped(listener.heard)); },
         "listener");
     if (!roomy) return;
     const auto room = static_cast<std::size_t>(title.width() / pill_pitch);
@@ -297,28 +275,31 @@ class NotifyScene {
   }
 
   Canvas& canvas_;
-  const Theme& theme_;
+  const Theme& theme_ = canvas_.theme;
   const core::Frame& frame_;
-  const NotifyPicture& queue_;
+  const NotifyPicture& queue_ = frame_.picture_as<NotifyPicture>();
   NotifyGeometry geometry_;
+};
+
+/// From left to right: the producers, the FIFO, the owner and the listeners.
+struct NotifyView final : View {
+  void paint(Canvas& canvas, QSizeF size, const core::Frame& frame) const override {
+    NotifyScene(canvas, size, frame).paint();
+  }
+
+  QString caption(const core::Frame& frame) const override {
+    constexpr std::array promises{"exit: ordered and serial", "wait: delivered on return",
+                                  "gate: real-time"};
+    const NotifyPicture& queue = frame.picture_as<NotifyPicture>();
+    return qformat("{} · {} pushed", promises.at(static_cast<std::size_t>(queue.strategy)),
+                   grouped(queue.totals.pushed));
+  }
+
+  core::Viewport viewport(QSizeF size) const override { return {{}, NotifyGeometry(size).pills()}; }
 };
 
 }  // namespace
 
-void NotifyView::paint(Canvas& canvas, QSizeF size, const core::Frame& frame) const {
-  NotifyScene(canvas, size, frame).paint();
-}
-
-QString NotifyView::caption(const core::Frame& frame) const {
-  constexpr std::array promises{"exit: ordered and serial", "wait: delivered on return",
-                                "gate: real-time"};
-  const NotifyPicture& queue = queue_in(frame);
-  return QString("%1 · %2 pushed")
-      .arg(promises.at(static_cast<std::size_t>(queue.strategy)), grouped(queue.totals.pushed));
-}
-
-core::Viewport NotifyView::viewport(QSizeF size) const {
-  return {{}, NotifyGeometry(size).pills()};
-}
+std::unique_ptr<View> make_notify_view() { return std::make_unique<NotifyView>(); }
 
 }  // namespace ringside::ui

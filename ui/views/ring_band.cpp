@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <cmath>
 
 #include "ui/text.hpp"
 #include "ui/views/ring_parts.hpp"
@@ -20,9 +19,8 @@ void paint_record(const RingScene& scene, const RingPicture::RecordSpan& record)
   const QPen gap(theme.card, geometry.byte_width() > 2 ? 1 : 0.3);
   canvas.shape(geometry.sector(record.at, 1), theme.count, gap);
   canvas.shape(geometry.sector(record.at + 1, record.length_size), theme.length, gap);
-  if (record.payload_size > 0) {
+  if (record.payload_size > 0)
     canvas.shape(geometry.sector(record.payload(), record.payload_size), theme.payload, gap);
-  }
   const auto number_in = [&](std::uint64_t offset, std::uint64_t value, const QColor& fill) {
     canvas.label(geometry.point(geometry.turn_of(offset), geometry.middle()),
                  QString::number(value),
@@ -37,9 +35,8 @@ void paint_record(const RingScene& scene, const RingPicture::RecordSpan& record)
                   QPen(faded(theme.card, 0.3F), 0.8));
     }
   }
-  const QString name = record.message < 10'000
-                           ? QString("#%1").arg(record.message)
-                           : QString("…%1").arg(record.message % 100, 2, 10, QChar('0'));
+  const QString name = record.message < 10'000 ? qformat("#{}", record.message)
+                                               : qformat("…{:02}", record.message % 100);
   const auto size = static_cast<double>(record.payload_size);
   if (size * geometry.byte_width() > 20) {
     canvas.label(geometry.point(geometry.turn_of(record.payload(), size / 2), geometry.middle()),
@@ -53,7 +50,7 @@ void paint_records(const RingScene& scene) {
   const QPainterPath free = geometry.sector(ring.tail + 1, ring.capacity - ring.used());
   if (ring.used() < ring.capacity) canvas.shape(free, theme.inset, QPen(theme.line, 0.6));
   canvas.hint(free, [&] {
-    return QString("%1 free").arg(bytes_text(scene.ring.capacity - scene.ring.used()));
+    return qformat("{} free", bytes_text(scene.ring.capacity - scene.ring.used()));
   });
 
   if (ring.record_count <= most_records_in_parts) {
@@ -63,8 +60,7 @@ void paint_records(const RingScene& scene) {
     const QPainterPath used = geometry.sector(ring.head, ring.used());
     canvas.shape(used, theme.payload);
     canvas.hint(used, [&] {
-      return QString("%1 records. Click to see the bytes there.")
-          .arg(grouped(scene.ring.record_count));
+      return qformat("{} records. Click to see the bytes there.", grouped(scene.ring.record_count));
     });
     for (const auto& record : ring.records) {
       const double turn = geometry.turn_of(record.at);
@@ -84,9 +80,7 @@ void paint_records(const RingScene& scene) {
   if (ring.unpublished > 0) {
     const QPainterPath copied = geometry.sector(ring.tail + 1, ring.unpublished);
     canvas.shape(copied, faded(theme.payload, 0.4F), QPen(theme.length, 1.5, Qt::DashLine));
-    canvas.hint(copied, [] {
-      return QString("Copied in, but no reader can see it until the tail is published.");
-    });
+    canvas.hint(copied, "Copied in, but no reader can see it until the tail is published.");
   }
 }
 
@@ -134,7 +128,7 @@ void paint_pin(const RingScene& scene, const Pin& pin, std::vector<QRectF>& take
   scene.canvas.badges(pin.centre, stride, pin.readers, scene.frame, places);
   scene.canvas.hint(square_at(pin.centre), [&] { return scene.explain(*pin.first); }, "barrier");
   if (pin.barriers > 1) return;
-  const QString count = QString("RC %1").arg(pin.first->count);
+  const QString count = qformat("RC {}", pin.first->count);
   const QSizeF size(Canvas::width_of(count, 11, QFont::DemiBold), 14);
   const QPointF outwards(stride.x() / 2, pin.centre.y() < geometry.centre.y() ? -19 : 19);
   for (const QPointF centre :
@@ -187,7 +181,7 @@ void paint_ends(const RingScene& scene, const std::vector<QRectF>& pins) {
     scene.canvas.label(place, name, {colour, 11, {}, QFont::DemiBold});
     scene.canvas.hint(
         QRectF(place - QPointF(18, 10), QSizeF(36, 20)),
-        [&] { return QString("Offset %1. %2").arg(grouped(offset), meaning); }, name);
+        [&] { return qformat("Offset {}. {}", grouped(offset), meaning); }, name);
   };
   // When they are close, their names are pushed apart.
   const double used =
@@ -200,9 +194,8 @@ void paint_ends(const RingScene& scene, const std::vector<QRectF>& pins) {
 
   canvas.line(geometry.point(0, geometry.outer), geometry.point(0, geometry.outer + 7),
               QPen(theme.muted, 1.5));
-  canvas.hint(QRectF(geometry.point(0, geometry.outer + 10) - QPointF(8, 0), QSizeF(16, 12)), [] {
-    return QString("The wrap: index 0 of the buffer. Offsets go on growing past it.");
-  });
+  canvas.hint(QRectF(geometry.point(0, geometry.outer + 10) - QPointF(8, 0), QSizeF(16, 12)),
+              "The wrap: index 0 of the buffer. Offsets go on growing past it.");
   const QRectF name(geometry.point(0, geometry.outer + 22) - QPointF(14, 0), QSizeF(28, 14));
   if (std::ranges::none_of(pins, [&](const QRectF& pin) { return pin.intersects(name); })) {
     canvas.label(name.center(), "wrap", {theme.muted, 10});
@@ -215,7 +208,7 @@ void paint_trouble(const RingScene& scene) {
     const QPainterPath lost = geometry.sector(ring.tail + 1, ring.dropping->size + 2,
                                               geometry.outer + 2, geometry.outer + 7);
     canvas.shape(lost, faded(canvas.theme.bad, 0.55F), QPen(canvas.theme.bad, 1, Qt::DashLine));
-    canvas.hint(lost, [] { return QString("The room that the dropped message needed."); });
+    canvas.hint(lost, "The room that the dropped message needed.");
   }
   const std::optional<Label> broken = frame.violation ? frame.violation->place : std::nullopt;
   for (const auto& label :

@@ -34,16 +34,14 @@ void paint_byte(const RingScene& scene, std::uint64_t offset, const QRectF& cell
                                    : 11,
                 {},
                 is_barrier ? QFont::Bold : QFont::Normal});
-  if (offset - ring.selected.first < ring.selected.second) {
+  if (offset - ring.selected.first < ring.selected.second)
     canvas.line(cell.bottomLeft() + QPointF(0, 2), cell.bottomRight() + QPointF(0, 2),
                 QPen(theme.changed, 2));
-  }
   canvas.hint(cell, [&] {
     if (is_barrier) return scene.explain(*barrier);
-    if (is_count)
-      return QString("The reader count at offset %1 is %2.").arg(grouped(offset)).arg(value);
-    return QString("Offset %1: a byte of %2.\n%3")
-        .arg(grouped(offset), is_length ? "the length" : "payload", RingScene::explain(*record));
+    if (is_count) return qformat("The reader count at offset {} is {}.", grouped(offset), value);
+    return qformat("Offset {}: a byte of {}.\n{}", grouped(offset),
+                   is_length ? "the length" : "payload", RingScene::explain(*record));
   });
 }
 
@@ -57,8 +55,7 @@ void paint_close_up(const RingScene& scene, bool following) {
   if (count == 0) return;
   const QRectF title(strip.topLeft(), QSizeF(strip.width(), 18));
   const QString range =
-      QString("Bytes %1 to %2")
-          .arg(grouped(ring.detail_first), grouped(ring.detail_first + count - 1));
+      qformat("Bytes {} to {}", grouped(ring.detail_first), grouped(ring.detail_first + count - 1));
   canvas.text(title, range, {canvas.theme.muted, 11, Qt::AlignLeft});
   if (count < ring.used()) {
     canvas.text(title, following ? "scroll, or click the ring" : "click here to follow the tail",

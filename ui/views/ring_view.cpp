@@ -1,8 +1,7 @@
-#include "ui/views/ring_view.hpp"
-
 #include <algorithm>
 
 #include "ui/text.hpp"
+#include "ui/views/all.hpp"
 #include "ui/views/ring_parts.hpp"
 
 namespace ringside::ui {
@@ -12,10 +11,6 @@ using core::RingPicture;
 namespace {
 
 constexpr double lag_row_height = 25;
-
-const RingPicture& ring_in(const core::Frame& frame) {
-  return dynamic_cast<const RingPicture&>(*frame.picture);
-}
 
 /// Returns the top of the room that is left.
 double paint_guard(const RingScene& scene) {
@@ -39,9 +34,9 @@ double paint_guard(const RingScene& scene) {
   const auto flag = [&](const char* name, bool set, double left, const char* meaning) {
     const QRectF area(left, row.top(), row.width() / 2 - 3, 22);
     scene.canvas.box(area, set ? theme.locked : theme.inset);
-    scene.canvas.text(area, QString("%1 %2").arg(name).arg(set ? 1 : 0),
+    scene.canvas.text(area, qformat("{} {}", name, set ? 1 : 0),
                       {set ? theme.on_fill : theme.muted, 11, Qt::AlignCenter, QFont::DemiBold});
-    scene.canvas.hint(area, [&] { return QString(meaning); });
+    scene.canvas.hint(area, meaning);
   };
   flag("BUSY", ring.busy, row.left(),
        "A reader is choosing its position, so the head must not move.");
@@ -65,7 +60,7 @@ void paint_lags(const RingScene& scene, double top) {
   const auto room = static_cast<std::size_t>(std::max(1.0, (bottom - top) / lag_row_height - 1));
   QRectF row(geometry.side.left(), top, geometry.side.width(), lag_row_height);
   const QString heading =
-      rows.size() > room ? QString("Furthest behind, of %1").arg(rows.size()) : "Lag";
+      rows.size() > room ? qformat("Furthest behind, of {}", rows.size()) : "Lag";
   canvas.text(row, rows.empty() ? "No reader is attached" : heading,
               {theme.muted, 11, Qt::AlignLeft});
   if (rows.size() > room) {
@@ -91,9 +86,7 @@ void paint_counts(const RingScene& scene) {
   QStringList lines{scene.ring.barriers.empty() ? "No reader is attached" : "Readers"};
   for (const auto& barrier : scene.ring.barriers) {
     if (lines.size() <= most_lines)
-      lines << QString("RC %1: %2 behind")
-                   .arg(barrier.count)
-                   .arg(bytes_text(scene.ring.tail - barrier.at));
+      lines << qformat("RC {}: {} behind", barrier.count, bytes_text(scene.ring.tail - barrier.at));
   }
   scene.canvas.paragraph(scene.geometry.side, lines.join('\n'),
                          {scene.canvas.theme.text, 12, Qt::AlignLeft | Qt::AlignTop});
@@ -106,18 +99,17 @@ QString holdup(const core::Frame& frame, const RingPicture& ring) {
       std::ranges::any_of(frame.threads, [](const core::ThreadView& thread) {
         return thread.waits_for("read-write lock");
       })) {
-    return QString("The writer is blocked: the read lock is held by %1.")
-        .arg(thread_names(frame, inside));
+    return qformat("The writer is blocked: the read lock is held by {}.",
+                   thread_names(frame, inside));
   }
   if (ring.dropping) {
-    return QString("Dropped %1: the barrier at offset %2 is in the way.")
-        .arg(bytes_text(ring.dropping->size), grouped(ring.dropping->barrier));
+    return qformat("Dropped {}: the barrier at offset {} is in the way.",
+                   bytes_text(ring.dropping->size), grouped(ring.dropping->barrier));
   }
   if (ring.wanted_capacity != 0)
-    return QString("Waiting to resize to %1.").arg(bytes_text(ring.wanted_capacity));
-  return ring.totals.too_large > 0
-             ? QString("%1 too large to fit.").arg(grouped(ring.totals.too_large))
-             : "";
+    return qformat("Waiting to resize to {}.", bytes_text(ring.wanted_capacity));
+  return ring.totals.too_large > 0 ? qformat("{} too large to fit.", grouped(ring.totals.too_large))
+                                   : "";
 }
 
 }  // namespace
@@ -139,66 +131,72 @@ QColor RingScene::colour_of(const RingPicture::Barrier& barrier) const {
 }
 
 QString RingScene::explain(const RingPicture::Barrier& barrier) const {
-  return QString(
-             "A barrier: the reader count at offset %1 is %2%3. Nothing from here to the tail "
-             "may be recycled.")
-      .arg(grouped(barrier.at), QString::number(barrier.count),
-           barrier.readers.empty() ? "" : " (" + thread_names(frame, barrier.readers) + ")");
+  return qformat(
+      "A barrier: the reader count at offset {} is {}{}. Nothing from here to the tail "
+      "may be recycled.",
+      grouped(barrier.at), barrier.count,
+      barrier.readers.empty() ? "" : " (" + thread_names(frame, barrier.readers) + ")");
 }
 
 QString RingScene::explain(const RingPicture::RecordSpan& record) {
-  return QString("Message #%1: %2 of payload, after the reader count at offset %3.")
-      .arg(QString::number(record.message), bytes_text(record.payload_size), grouped(record.at));
+  return qformat("Message #{}: {} of payload, after the reader count at offset {}.", record.message,
+                 bytes_text(record.payload_size), grouped(record.at));
 }
 
-void RingView::paint(Canvas& canvas, QSizeF size, const core::Frame& frame) const {
-  const RingPicture& ring = ring_in(frame);
-  const RingGeometry geometry(size, ring.capacity);
-  const RingScene scene{canvas, geometry, frame, ring};
-  const Theme& theme = canvas.theme;
-  paint_band(scene);
-  ring.file_layout.empty() ? paint_lags(scene, paint_guard(scene)) : paint_counts(scene);
-  canvas.paragraph(geometry.side, holdup(frame, ring),
-                   {theme.bad, 12, Qt::AlignLeft | Qt::AlignBottom, QFont::DemiBold});
-  paint_close_up(scene, !first_);
-  canvas.legend(
-      geometry.legend,
-      {{"reader count", theme.count, Qt::NoPen,
-        "One byte before each record: how many readers stand there."},
-       {"barrier", theme.thread(1), Qt::NoPen,
-        "A reader count above 0, in its reader's colour. The head cannot pass it."},
-       {"length", theme.length, Qt::NoPen, "The payload's size, as a varint."},
-       {"payload", theme.payload, Qt::NoPen, "The message itself."},
-       {"free", theme.inset, QPen(theme.line), "Room for the next records."},
-       {ring.file_layout.empty() ? "last step" : "selected", Qt::NoBrush, QPen(theme.changed, 2),
-        "What the last step read or changed, or the message that is selected."}});
-}
+/// The whole ring as a band, the readers' lags beside it, and some bytes in close-up below.
+struct RingView final : View {
+  void paint(Canvas& canvas, QSizeF size, const core::Frame& frame) const override {
+    const RingPicture& ring = frame.picture_as<RingPicture>();
+    const RingGeometry geometry(size, ring.capacity);
+    const RingScene scene{canvas, geometry, frame, ring};
+    const Theme& theme = canvas.theme;
+    paint_band(scene);
+    ring.file_layout.empty() ? paint_lags(scene, paint_guard(scene)) : paint_counts(scene);
+    canvas.paragraph(geometry.side, holdup(frame, ring),
+                     {theme.bad, 12, Qt::AlignLeft | Qt::AlignBottom, QFont::DemiBold});
+    paint_close_up(scene, !first_);
+    canvas.legend(
+        geometry.legend,
+        {{"reader count", theme.count, Qt::NoPen,
+          "One byte before each record: how many readers stand there."},
+         {"barrier", theme.thread(1), Qt::NoPen,
+          "A reader count above 0, in its reader's colour. The head cannot pass it."},
+         {"length", theme.length, Qt::NoPen, "The payload's size, as a varint."},
+         {"payload", theme.payload, Qt::NoPen, "The message itself."},
+         {"free", theme.inset, QPen(theme.line), "Room for the next records."},
+         {ring.file_layout.empty() ? "last step" : "selected", Qt::NoBrush, QPen(theme.changed, 2),
+          "What the last step read or changed, or the message that is selected."}});
+  }
 
-QString RingView::caption(const core::Frame& frame) const {
-  const RingPicture& ring = ring_in(frame);
-  const QString guard = ring.guard == Guard::cas ? "cas guard" : "rwlock guard";
-  return QString("%1 · %2 record%5 · offsets %3 to %4")
-      .arg(ring.file_layout.empty() ? guard : qt(ring.file_layout), grouped(ring.record_count),
-           grouped(ring.head), grouped(ring.tail), ring.record_count == 1 ? "" : "s");
-}
+  QString caption(const core::Frame& frame) const override {
+    const RingPicture& ring = frame.picture_as<RingPicture>();
+    const QString guard = ring.guard == Guard::cas ? "cas guard" : "rwlock guard";
+    return qformat("{0} · {1} record{4} · offsets {2} to {3}",
+                   ring.file_layout.empty() ? guard : qt(ring.file_layout),
+                   grouped(ring.record_count), grouped(ring.head), grouped(ring.tail),
+                   ring.record_count == 1 ? "" : "s");
+  }
 
-core::Viewport RingView::viewport(QSizeF size) const {
-  return {first_, RingGeometry(size, 1).strip_cells()};
-}
+  core::Viewport viewport(QSizeF size) const override {
+    return {first_, RingGeometry(size, 1).strip_cells()};
+  }
 
-void RingView::scroll(int notches, const core::Frame& frame) {
-  constexpr std::int64_t bytes_per_notch = 8;
-  const RingPicture& ring = ring_in(frame);
-  const auto first = static_cast<std::int64_t>(ring.detail_first) + notches * bytes_per_notch;
-  first_ = static_cast<std::uint64_t>(std::max<std::int64_t>(first, 0));
-  if (*first_ + ring.detail_bytes.size() > ring.tail) follow();
-}
+  void scroll(int notches, const core::Frame& frame) override {
+    constexpr std::int64_t bytes_per_notch = 8;
+    const RingPicture& ring = frame.picture_as<RingPicture>();
+    const auto first = static_cast<std::int64_t>(ring.detail_first) + notches * bytes_per_notch;
+    first_ = static_cast<std::uint64_t>(std::max<std::int64_t>(first, 0));
+    if (*first_ + ring.detail_bytes.size() > ring.tail) follow();
+  }
 
-void RingView::click(QPointF point, QSizeF size, const core::Frame& frame) {
-  const RingPicture& ring = ring_in(frame);
-  const auto index = RingGeometry(size, ring.capacity).index_at(point);
-  if (!index) return follow();
-  first_ = ring.head + (*index + ring.capacity - ring.head % ring.capacity) % ring.capacity;
-}
+  void click(QPointF point, QSizeF size, const core::Frame& frame) override {
+    const RingPicture& ring = frame.picture_as<RingPicture>();
+    const auto index = RingGeometry(size, ring.capacity).index_at(point);
+    if (!index) return follow();
+    first_ = ring.head + (*index + ring.capacity - ring.head % ring.capacity) % ring.capacity;
+  }
+};
+
+std::unique_ptr<View> make_ring_view() { return std::make_unique<RingView>(); }
 
 }  // namespace ringside::ui

@@ -1,8 +1,7 @@
 #include "ui/views/view_card.hpp"
 
-#include <QHelpEvent>
+#include <QMouseEvent>
 #include <QPicture>
-#include <QToolTip>
 #include <ranges>
 
 #include "ui/text.hpp"
@@ -13,6 +12,7 @@ ViewSurface::ViewSurface() {
   setObjectName("view");
   setAccessibleName("Picture of the structure");
   setMinimumSize(260, 120);
+  explain_points(*this, [this](QPoint at) { return hint_at(at); });
   setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Expanding);
   setFocusPolicy(Qt::StrongFocus);
   setAttribute(Qt::WA_OpaquePaintEvent);
@@ -67,13 +67,6 @@ QString ViewSurface::hint_at(QPoint point) const {
   return {};
 }
 
-bool ViewSurface::event(QEvent* event) {
-  if (event->type() != QEvent::ToolTip) return QWidget::event(event);
-  const auto* help = static_cast<QHelpEvent*>(event);
-  QToolTip::showText(help->globalPos(), plain_tooltip(hint_at(help->pos())), this);
-  return true;
-}
-
 void ViewSurface::paintEvent(QPaintEvent* /*event*/) {
   QPainter painter(this);
   painter.fillRect(rect(), Theme::current().card);
@@ -81,10 +74,9 @@ void ViewSurface::paintEvent(QPaintEvent* /*event*/) {
   if (pointed_at_.text.empty()) return;
   painter.resetTransform();
   Canvas canvas(painter, Theme::current());
-  for (const Hint& part : parts_at(pointed_at_)) {
+  for (const Hint& part : parts_at(pointed_at_))
     canvas.box(part.area.boundingRect().adjusted(-5, -5, 5, 5), Qt::NoBrush,
                QPen(canvas.theme.good, 2.5, Qt::DotLine), 9);
-  }
 }
 
 void ViewSurface::resizeEvent(QResizeEvent* /*event*/) { Q_EMIT viewport_changed(); }

@@ -33,7 +33,6 @@ class ViewSurface final : public QWidget {
   void viewport_changed();
 
  private:
-  bool event(QEvent* event) override;
   void paintEvent(QPaintEvent* event) override;
   void resizeEvent(QResizeEvent* event) override;
   void wheelEvent(QWheelEvent* event) override;

@@ -1,11 +1,10 @@
-#include "ui/views/window_view.hpp"
-
 #include <QImage>
 #include <array>
 #include <map>
 
 #include "structures/window/window_picture.hpp"
 #include "ui/text.hpp"
+#include "ui/views/all.hpp"
 #include "ui/views/window_geometry.hpp"
 
 namespace ringside::ui {
@@ -15,10 +14,6 @@ using core::WindowPicture;
 
 namespace {
 
-const WindowPicture& window_in(const core::Frame& frame) {
-  return dynamic_cast<const WindowPicture&>(*frame.picture);
-}
-
 const char* name_of(EntryState state) {
   constexpr std::array names{"NULL", "USE", "LOCKED"};
   return names.at(static_cast<std::size_t>(state));
@@ -27,13 +22,7 @@ const char* name_of(EntryState state) {
 class WindowScene {
  public:
   WindowScene(Canvas& canvas, QSizeF size, const core::Frame& frame)
-      : canvas_(canvas),
-        theme_(canvas.theme),
-        frame_(frame),
-        window_(window_in(frame)),
-        geometry_(size, window_.special_size),
-        shown_(std::min<std::size_t>(window_.entries.size(), geometry_.cards)),
-        first_(window_.entries.front().id) {}
+      : canvas_(canvas), frame_(frame), geometry_(size, window_.special_size) {}
 
   void paint() {
     if (geometry_.has_overview) paint_overview();
@@ -83,20 +72,20 @@ class WindowScene {
       canvas_.box(card, Qt::NoBrush, *pen);
     }
     const QColor ink = empty ? theme_.muted : opacity < 1 ? theme_.text : theme_.on_fill;
-    const QString id = entry.id < 10'000 ? QString::number(entry.id)
-                                         : QString("…%1").arg(entry.id % 1000, 3, 10, QChar('0'));
+    const QString id =
+        entry.id < 10'000 ? QString::number(entry.id) : qformat("…{:03}", entry.id % 1000);
     const int small = card.width() < 56 ? 10 : 12;
     const auto row = [&](double dy) { return QPointF(card.center().x(), card.top() + dy); };
     // The steps speak of slots.
     const bool names_slot = card.width() >= 56 && window_.special_size <= 100;
     if (names_slot)
-      canvas_.label(row(30), QString("slot %1").arg(entry.id % window_.special_size), {ink, 9});
+      canvas_.label(row(30), qformat("slot {}", entry.id % window_.special_size), {ink, 9});
     canvas_.label(row(names_slot ? 14 : 16), id,
                   {ink, id.size() > 3 ? small + 3 : small + 6, {}, QFont::Bold});
     canvas_.label(row(names_slot ? 45 : 39), name_of(entry.state),
                   {ink, small, {}, QFont::DemiBold});
-    canvas_.label(row(names_slot ? 60 : 58), QString("count %1").arg(entry.count), {ink, small});
-    canvas_.hint(card, [&] { return explain(entry); }, QString("entry %1").arg(entry.id));
+    canvas_.label(row(names_slot ? 60 : 58), qformat("count {}", entry.count), {ink, small});
+    canvas_.hint(card, [&] { return explain(entry); }, qformat("entry {}", entry.id));
     paint_threads(entry, card);
     paint_chain(entry, card);
   }
@@ -125,14 +114,12 @@ class WindowScene {
       // Only a flaw leaves a value in the slot of another id.
       const bool stray = value.id != entry.id;
       canvas_.label(pill.center(),
-                    stray ? QString("id %1").arg(value.id)
-                          : QString("v%1%2").arg(value.version).arg(value.pending ? "?" : ""),
+                    stray ? qformat("id {}", value.id)
+                          : qformat("v{}{}", value.version, value.pending ? "?" : ""),
                     {ink, 11, {}, QFont::DemiBold});
       canvas_.hint(pill, [&] {
-        return QString("Value %1 of id %2, %3%4.")
-            .arg(value.version)
-            .arg(value.id)
-            .arg(value.pending ? "pending" : "committed", newest ? "" : " and overwritten");
+        return qformat("Value {} of id {}, {}{}.", value.version, value.id,
+                       value.pending ? "pending" : "committed", newest ? "" : " and overwritten");
       });
       above = pill.bottom();
       pill.translate(0, pitch);
@@ -140,11 +127,8 @@ class WindowScene {
   }
 
   [[nodiscard]] QString explain(const WindowPicture::Entry& entry) const {
-    QString text = QString("Id %1, in slot %2: %3, count %4.")
-                       .arg(grouped(entry.id))
-                       .arg(entry.id % window_.special_size)
-                       .arg(name_of(entry.state))
-                       .arg(entry.count);
+    QString text = qformat("Id {}, in slot {}: {}, count {}.", grouped(entry.id),
+                           entry.id % window_.special_size, name_of(entry.state), entry.count);
     if (entry.locked_by != core::ThreadId{})
       text += "\nLocked by " + thread_names(frame_, {entry.locked_by}) + ".";
     if (!entry.pinned_by.empty())
@@ -178,14 +162,10 @@ class WindowScene {
       canvas_.arrow({x, y - 6}, {x, geometry_.cards_top - 3}, colour);
       const QRectF area(left, y - 9, width, 18);
       canvas_.text(area, text, {colour, 12, Qt::AlignLeft, QFont::DemiBold});
-      canvas_.hint(
-          area,
-          [] {
-            return QString(
-                "start is the lowest id inside, and end is one past the highest that is set. In "
-                "scheme 2 every id below last_start has been cleaned.");
-          },
-          "start");
+      canvas_.hint(area,
+                   "start is the lowest id inside, and end is one past the highest that is set. In "
+                   "scheme 2 every id below last_start has been cleaned.",
+                   "start");
       if (left >= taken_until) taken_until = left + width + 6;
     }
   }
@@ -198,7 +178,7 @@ class WindowScene {
       if (area.width() <= 0) return;
       canvas_.line(area.topLeft(), area.topRight(), QPen(colour, 2));
       canvas_.text(area.adjusted(-8, 2, 8, 0), text, {colour, 11});
-      canvas_.hint(area, [&] { return QString(meaning); }, part);
+      canvas_.hint(area, meaning, part);
     };
     const std::uint64_t limit = window_.base + window_.common_size;
     bar(window_.base, limit, theme_.muted, "common: " + grouped(window_.common_size), "common",
@@ -238,60 +218,64 @@ class WindowScene {
                 Qt::NoBrush, QPen(theme_.text, 1.5), 2);
     const QRectF title(area.left(), 0, area.width(), 16);
     const QString sampled =
-        window_.sample_stride > 1 ? QString(", one in %1 drawn").arg(window_.sample_stride) : "";
-    canvas_.text(title, QString("All %1 entries%2").arg(grouped(window_.special_size), sampled),
+        window_.sample_stride > 1 ? qformat(", one in {} drawn", window_.sample_stride) : "";
+    canvas_.text(title, qformat("All {} entries{}", grouped(window_.special_size), sampled),
                  {theme_.muted, 11, Qt::AlignLeft});
     canvas_.text(title, "click or scroll to look closer", {theme_.muted, 11, Qt::AlignRight});
-    canvas_.hint(area, [] {
-      return QString(
-          "The frame is the part shown below, the arrow is end, and each bright line is an entry "
-          "that a thread holds.");
-    });
+    canvas_.hint(
+        area,
+        "The frame is the part shown below, the arrow is end, and each bright line is an entry "
+        "that a thread holds.");
   }
 
   Canvas& canvas_;
-  const Theme& theme_;
+  const Theme& theme_ = canvas_.theme;
   const core::Frame& frame_;
-  const WindowPicture& window_;
+  const WindowPicture& window_ = frame_.picture_as<WindowPicture>();
   WindowGeometry geometry_;
-  std::size_t shown_;
-  std::uint64_t first_;
+  std::size_t shown_ = std::min<std::size_t>(window_.entries.size(), geometry_.cards);
+  std::uint64_t first_ = window_.entries.front().id;
+};
+
+/// A card for each entry in view, with an overview of them all if there are more.
+struct WindowView final : View {
+  void paint(Canvas& canvas, QSizeF size, const core::Frame& frame) const override {
+    WindowScene(canvas, size, frame).paint();
+  }
+
+  QString caption(const core::Frame& frame) const override {
+    constexpr std::array guards{"a read-write lock", "entry states and last_start",
+                                "entry states alone"};
+    const WindowPicture& window = frame.picture_as<WindowPicture>();
+    return qformat("scheme {}: {} · start {} · end {}", window.scheme,
+                   guards.at(static_cast<std::size_t>(window.scheme - 1)), grouped(window.start),
+                   grouped(window.end));
+  }
+
+  core::Viewport viewport(QSizeF size) const override {
+    return {first_, WindowGeometry::cards_for(size)};
+  }
+
+  void scroll(int notches, const core::Frame& frame) override {
+    const WindowPicture& window = frame.picture_as<WindowPicture>();
+    const auto first = static_cast<std::int64_t>(window.entries.front().id - window.base);
+    first_ =
+        static_cast<std::uint64_t>(std::max<std::int64_t>(0, first + std::int64_t{2} * notches));
+  }
+
+  void click(QPointF point, QSizeF size, const core::Frame& frame) override {
+    const WindowPicture& window = frame.picture_as<WindowPicture>();
+    const WindowGeometry geometry(size, window.special_size);
+    if (!geometry.has_overview || !geometry.overview.adjusted(0, -6, 0, 10).contains(point)) return;
+    const double share = (point.x() - geometry.overview.left()) / geometry.overview.width();
+    const double middle = share * static_cast<double>(window.special_size);
+    first_ =
+        static_cast<std::uint64_t>(std::max(0.0, middle - static_cast<double>(geometry.cards) / 2));
+  }
 };
 
 }  // namespace
 
-void WindowView::paint(Canvas& canvas, QSizeF size, const core::Frame& frame) const {
-  WindowScene(canvas, size, frame).paint();
-}
-
-QString WindowView::caption(const core::Frame& frame) const {
-  constexpr std::array guards{"a read-write lock", "entry states and last_start",
-                              "entry states alone"};
-  const WindowPicture& window = window_in(frame);
-  return QString("scheme %1: %2 · start %3 · end %4")
-      .arg(window.scheme)
-      .arg(guards.at(static_cast<std::size_t>(window.scheme - 1)), grouped(window.start),
-           grouped(window.end));
-}
-
-core::Viewport WindowView::viewport(QSizeF size) const {
-  return {first_, WindowGeometry::cards_for(size)};
-}
-
-void WindowView::scroll(int notches, const core::Frame& frame) {
-  const WindowPicture& window = window_in(frame);
-  const auto first = static_cast<std::int64_t>(window.entries.front().id - window.base);
-  first_ = static_cast<std::uint64_t>(std::max<std::int64_t>(0, first + std::int64_t{2} * notches));
-}
-
-void WindowView::click(QPointF point, QSizeF size, const core::Frame& frame) {
-  const WindowPicture& window = window_in(frame);
-  const WindowGeometry geometry(size, window.special_size);
-  if (!geometry.has_overview || !geometry.overview.adjusted(0, -6, 0, 10).contains(point)) return;
-  const double share = (point.x() - geometry.overview.left()) / geometry.overview.width();
-  const double middle = share * static_cast<double>(window.special_size);
-  first_ =
-      static_cast<std::uint64_t>(std::max(0.0, middle - static_cast<double>(geometry.cards) / 2));
-}
+std::unique_ptr<View> make_window_view() { return std::make_unique<WindowView>(); }
 
 }  // namespace ringside::ui

@@ -1,8 +1,10 @@
 #pragma once
 
 #include <atomic>
+#include <bit>
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 #include <ringside/sync/label.hpp>
 #include <source_location>
 #include <string_view>
@@ -81,9 +83,33 @@ struct Access {
   [[nodiscard]] bool is_wait() const { return action == Action::wait || action == Action::sleep; }
 
   /// Fills in the values, given the one that an atomic operation found.
-  void settle(std::uint64_t found);
+  void settle(std::uint64_t found) {
+    before = found;
+    failed = action == Action::compare_exchange && found != expected;
+    switch (action) {
+      case Action::store:
+      case Action::exchange: after = operand; break;
+      case Action::add: after = found + operand; break;
+      case Action::subtract: after = found - operand; break;
+      case Action::set_bits: after = found | operand; break;
+      case Action::keep_bits: after = found & operand; break;
+      case Action::compare_exchange: after = failed ? found : operand; break;
+      default: after = found;
+    }
+    if (extent.size < sizeof after) after &= (std::uint64_t{1} << (8 * extent.size)) - 1;
+  }
+
   /// What this would do if it ran now. No other thread may be running.
-  [[nodiscard]] Access predicted() const;
+  [[nodiscard]] Access predicted() const {
+    static_assert(std::endian::native == std::endian::little);
+    Access prediction = *this;
+    if (is_atomic()) {
+      std::uint64_t present = 0;
+      std::memcpy(&present, extent.address, extent.size);
+      prediction.settle(present);
+    }
+    return prediction;
+  }
 };
 
 struct Step {

@@ -71,10 +71,7 @@ class Observer {
   [[nodiscard]] bool in_condition() const { return in_condition_; }
 
   [[nodiscard]] bool holds(const void* lock) const {
-    for (std::size_t i = 0; i < lock_count_; ++i) {
-      if (locks_[i].lock == lock) return true;
-    }
-    return false;
+    return std::ranges::contains(held(), lock, &HeldLock::lock);
   }
   [[nodiscard]] std::span<const HeldLock> held() const {
     return std::span(locks_).first(lock_count_);

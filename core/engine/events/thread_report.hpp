@@ -2,7 +2,6 @@
 
 #include <cstdint>
 #include <optional>
-#include <span>
 #include <vector>
 
 #include "engine/events/observer.hpp"
@@ -32,14 +31,12 @@ struct ThreadReport {
   void stands_at(const Access& access, const Wait* wait) {
     next = access.predicted();
     state = State::ready;
-    if (wait != nullptr && !wait->ready()) {
+    if (wait != nullptr && !wait->ready())
       state = access.action == Action::sleep ? State::asleep : State::waiting;
-    }
   }
 
   /// `threads` is a range of pointers to observers.
-  template <class Threads>
-  void find_lock_holders(const Threads& threads) {
+  void find_lock_holders(const auto& threads) {
     if (state != State::waiting || !next || !next->takes_lock()) return;
     for (const auto& thread : threads) {
       if (thread->holds(next->extent.address)) lock_holders.push_back(thread->id());

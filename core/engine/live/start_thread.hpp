@@ -14,8 +14,7 @@ class NoThread : public std::runtime_error {
 };
 
 /// Throws NoThread, as the system's own message does not say what it was that failed.
-template <class Body>
-[[nodiscard]] std::jthread start_thread(Body body) {
+[[nodiscard]] std::jthread start_thread(auto body) {
   try {
     return std::jthread(std::move(body));
   } catch (const std::system_error& error) {

@@ -92,8 +92,7 @@ bool Worker::is_done() {
 }
 
 ThreadReport Worker::report() const {
-  ThreadReport report{
-      .id = id(), .held = {held().begin(), held().end()}, .operations = operations_};
+  ThreadReport report{.id = id(), .held = {std::from_range, held()}, .operations = operations_};
   if (done_) {
     report.state = ThreadReport::State::done;
   } else if (next_) {

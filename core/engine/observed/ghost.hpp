@@ -54,8 +54,7 @@ class Ghost {
 };
 
 /// The value of one of a structure's atomics, with no step taken.
-template <class Atomic>
-[[nodiscard]] auto peek(const Atomic& atomic) {
+[[nodiscard]] auto peek(const auto& atomic) {
   if constexpr (requires { atomic.peek(); }) {
     return atomic.peek();
   } else {

@@ -57,15 +57,13 @@ struct Observed {
   /// No wait gives way here, so a circle of waits is found and shown as the deadlock that it is.
   /// The library's own need two structures, or a rule that calls back in.
   struct Blocked {
-    template <class Done, class IsBlocker>
-    Blocked(detail::InCircle /*resolve*/, Done /*done*/, IsBlocker /*is_blocker*/) {}
+    Blocked(detail::InCircle /*resolve*/, auto /*done*/, auto /*is_blocker*/) {}
     [[nodiscard]] static bool in_circle() { return false; }
     [[nodiscard]] static bool is_over() { return false; }
     [[nodiscard]] static std::stop_token token() { return {}; }
   };
 
-  template <class Condition>
-  static void wait_until(Label label, Condition done, Where where = Where::current()) {
+  static void wait_until(Label label, auto done, Where where = Where::current()) {
     if (!watched() && done()) return;
     await({.action = Action::wait, .label = label, .where = where}, done);
   }
@@ -88,7 +86,13 @@ struct Observed {
     wait_or_unwind(access, until);
   }
 
-  [[gnu::cold]] static void touches(Action action, Label label, SplitBytes bytes, Where where);
+  [[gnu::cold, gnu::noinline]] static void touches(Action action, Label label, SplitBytes bytes,
+                                                   Where where) {
+    Access access{action, label, {bytes.first.data(), bytes.first.size()}, where};
+    access.operand = bytes.size();
+    access.wrapped = {bytes.second.data(), bytes.second.size()};
+    step(access);
+  }
 };
 
 }  // namespace ringside::engine

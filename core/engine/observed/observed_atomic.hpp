@@ -33,67 +33,41 @@ class ObservedAtomic {
   }
 
   [[nodiscard, gnu::always_inline]] T load(Order order, Where where = Where::current()) const {
-    if (!watched()) return value_.load(order);
-    return probed(access(Action::load, {}, order, where), [=, this] { return value_.load(order); });
+    return apply(Action::load, {}, order, where, [=, this] { return value_.load(order); });
   }
 
   [[gnu::always_inline]] void store(T value, Order order, Where where = Where::current()) {
     if (!watched()) return value_.store(value, order);
-    probed(access(Action::store, value, order, where), [=, this] {
-      const T old = value_.load(std::memory_order_relaxed);
-      value_.store(value, order);
-      return old;
-    });
+    apply(Action::store, value, order, where, [=, this] { return value_.exchange(value, order); });
   }
 
-  [[gnu::always_inline]] T exchange(T value, Order order, Where where = Where::current()) {
-    if (!watched()) return value_.exchange(value, order);
-    return probed(access(Action::exchange, value, order, where),
-                  [=, this] { return value_.exchange(value, order); });
+  [[gnu::always_inline]] T exchange(T to, Order order, Where where = Where::current()) {
+    return apply(Action::exchange, to, order, where,
+                 [=, this] { return value_.exchange(to, order); });
   }
 
-  [[gnu::always_inline]] T fetch_add(T amount, Order order, Where where = Where::current()) {
-    if (!watched()) return value_.fetch_add(amount, order);
-    return probed(access(Action::add, amount, order, where),
-                  [=, this] { return value_.fetch_add(amount, order); });
+  [[gnu::always_inline]] T fetch_add(T by, Order order, Where where = Where::current()) {
+    return apply(Action::add, by, order, where, [=, this] { return value_.fetch_add(by, order); });
   }
 
-  [[gnu::always_inline]] T fetch_sub(T amount, Order order, Where where = Where::current()) {
-    if (!watched()) return value_.fetch_sub(amount, order);
-    return probed(access(Action::subtract, amount, order, where),
-                  [=, this] { return value_.fetch_sub(amount, order); });
+  [[gnu::always_inline]] T fetch_sub(T by, Order order, Where where = Where::current()) {
+    return apply(Action::subtract, by, order, where,
+                 [=, this] { return value_.fetch_sub(by, order); });
   }
 
   [[gnu::always_inline]] T fetch_or(T bits, Order order, Where where = Where::current()) {
-    if (!watched()) return value_.fetch_or(bits, order);
-    return probed(access(Action::set_bits, bits, order, where),
-                  [=, this] { return value_.fetch_or(bits, order); });
+    return apply(Action::set_bits, bits, order, where,
+                 [=, this] { return value_.fetch_or(bits, order); });
   }
 
   [[gnu::always_inline]] T fetch_and(T bits, Order order, Where where = Where::current()) {
-    if (!watched()) return value_.fetch_and(bits, order);
-    return probed(access(Action::keep_bits, bits, order, where),
-                  [=, this] { return value_.fetch_and(bits, order); });
+    return apply(Action::keep_bits, bits, order, where,
+                 [=, this] { return value_.fetch_and(bits, order); });
   }
 
   [[gnu::always_inline]] bool compare_exchange_strong(T& expected, T value, Order order,
                                                       Order failure_order,
                                                       Where where = Where::current()) {
-    return compare_exchange(expected, value, order, failure_order, where);
-  }
-  [[gnu::always_inline]] bool compare_exchange_strong(T& expected, T value, Order order,
-                                                      Where where = Where::current()) {
-    return compare_exchange(expected, value, order, on_failure(order), where);
-  }
-  /// Never fails spuriously, or no run could be replayed.
-  [[gnu::always_inline]] bool compare_exchange_weak(T& expected, T value, Order order,
-                                                    Where where = Where::current()) {
-    return compare_exchange(expected, value, order, on_failure(order), where);
-  }
-
- private:
-  [[gnu::always_inline]] bool compare_exchange(T& expected, T value, Order order,
-                                               Order failure_order, Where where) {
     if (!watched()) return value_.compare_exchange_strong(expected, value, order, failure_order);
     const T wanted = expected;
     Access attempt = access(Action::compare_exchange, value, order, where);
@@ -105,6 +79,23 @@ class ObservedAtomic {
       return found;
     });
     return expected == wanted;
+  }
+
+  [[gnu::always_inline]] bool compare_exchange_strong(T& expected, T value, Order order,
+                                                      Where where = Where::current()) {
+    return compare_exchange_strong(expected, value, order, on_failure(order), where);
+  }
+
+  /// Never fails spuriously, or no run could be replayed.
+  [[gnu::always_inline]] bool compare_exchange_weak(T& expected, T value, Order order,
+                                                    Where where = Where::current()) {
+    return compare_exchange_strong(expected, value, order, where);
+  }
+
+ private:
+  [[gnu::always_inline]] T apply(Action action, T operand, Order order, Where where,
+                                 auto operation) const {
+    return watched() ? probed(access(action, operand, order, where), operation) : operation();
   }
 
   static constexpr Order on_failure(Order order) {
@@ -143,16 +134,13 @@ class ObservedAtomic {
   }
 
   static constexpr DigestAt pointee_digester() {
-    if constexpr (std::is_pointer_v<T>) {
+    if constexpr (std::is_pointer_v<T>)
       return [](const void* pointer) { return digest(static_cast<T>(const_cast<void*>(pointer))); };
-    } else {
-      return nullptr;
-    }
+    return nullptr;
   }
 
   /// `operation` returns the value that it found.
-  template <class Operation>
-  [[gnu::cold, gnu::noinline]] static T probed(Access access, Operation operation) {
+  [[gnu::cold, gnu::noinline]] static T probed(Access access, auto operation) {
     Observer& thread = observer();
     const bool own_step = !thread.in_condition();
     if (own_step) thread.before(access);
@@ -162,10 +150,9 @@ class ObservedAtomic {
     return found;
   }
 
-  struct Nothing {};
   Label label_;
   Storage value_;
-  [[no_unique_address]] std::conditional_t<in_buffer, const void*, Nothing> address_{};
+  [[no_unique_address]] std::conditional_t<in_buffer, const void*, std::monostate> address_{};
 };
 
 }  // namespace ringside::engine

@@ -12,7 +12,9 @@
 namespace ringside::engine {
 
 /// Blocks in a step that cannot time out.
-void wait_or_unwind(const Access& access, Wait& wait);
+inline void wait_or_unwind(const Access& access, Wait& wait) {
+  if (!observer().wait(access, wait) && observer().id() != caretaker) throw Abandoned{};
+}
 
 /// `Lock` is native::SpinLock or native::SharedLock.
 template <class Lock>
@@ -72,11 +74,8 @@ class ObservedLock {
   struct Turn final : Wait {
     explicit Turn(Lock& wanted) : lock(wanted) {}
     [[nodiscard]] bool ready() const override {
-      if constexpr (Take == Action::lock) {
-        return lock.is_free();
-      } else {
-        return lock.is_shareable();
-      }
+      if constexpr (Take == Action::lock_shared) return lock.is_shareable();
+      return lock.is_free();
     }
     bool attempt() override { return (can_share || ready()) && try_take<Take>(lock); }
     Lock& lock;
@@ -84,11 +83,8 @@ class ObservedLock {
 
   template <Action Take>
   static bool try_take(Lock& lock) {
-    if constexpr (Take == Action::lock) {
-      return lock.try_lock();
-    } else {
-      return lock.try_lock_shared();
-    }
+    if constexpr (Take == Action::lock_shared) return lock.try_lock_shared();
+    return lock.try_lock();
   }
 
   template <Action Take>
@@ -128,11 +124,8 @@ class ObservedLock {
 
   template <Action Take>
   void open() {
-    if constexpr (Take == Action::lock) {
-      lock_.unlock();
-    } else {
-      lock_.unlock_shared();
-    }
+    if constexpr (Take == Action::lock) lock_.unlock();
+    if constexpr (Take == Action::lock_shared) lock_.unlock_shared();
   }
 
   [[nodiscard]] Access access(Action action, Where where) const {

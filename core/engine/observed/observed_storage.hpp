@@ -10,8 +10,12 @@
 
 namespace ringside::engine {
 
-[[gnu::cold]] void report_plain(Action action, Label label, Extent extent,
-                                std::source_location where, DigestAt digest_at = nullptr);
+[[gnu::cold, gnu::noinline]] inline void report_plain(Action action, Label label, Extent extent,
+                                                      std::source_location where,
+                                                      DigestAt digest_at = nullptr) {
+  observer().touch(
+      {.action = action, .label = label, .extent = extent, .where = where, .digest_at = digest_at});
+}
 
 template <class T>
 class ObservedPlain {
@@ -57,8 +61,7 @@ class ObservedCell {
     return value_;
   }
 
-  template <class Use>
-  void destroy(Use last_use, Where where = Where::current()) {
+  void destroy(auto last_use, Where where = Where::current()) {
     if (!alive()) return fail(double_free_kind, {}, "a value is released for the second time");
     report(Action::write, where);
     alive_.store(false, std::memory_order_relaxed);

@@ -4,6 +4,7 @@
 #include <format>
 #include <optional>
 #include <source_location>
+#include <type_traits>
 
 #include "engine/events/observer.hpp"
 
@@ -46,10 +47,32 @@ template <class... Args>
 
 /// For a check that must know what had happened when a step began. The search runs `action` with
 /// that step; a real thread runs it now.
-template <class Action>
-void as_next_step_begins(Action action) {
+void as_next_step_begins(auto action) {
   if (watched()) return observer().at_next_step(action);
   action();
+}
+
+/// Runs steps that leave nothing in the thread's own variables but their result. The search then
+/// forgets the way to that result, so that more runs come to the same state.
+[[gnu::always_inline]] inline auto by_result(auto steps) {
+  const std::uint64_t before = watched() ? observer().learnt : 0;
+  if constexpr (std::is_void_v<decltype(steps())>) {
+    steps();
+    if (watched()) observer().learnt = digest(before);
+  } else {
+    const auto result = steps();
+    if (watched()) observer().learnt = digest(before, result);
+    return result;
+  }
+}
+
+/// The same for the whole body of a loop, which the result `again` takes back to where it began.
+template <class Steps, class Result>
+[[gnu::always_inline]] inline Result by_result(Steps steps, Result again) {
+  const std::uint64_t before = watched() ? observer().learnt : 0;
+  const Result result = by_result(steps);
+  if (result == again && watched()) observer().learnt = before;
+  return result;
 }
 
 }  // namespace ringside::engine

@@ -17,8 +17,6 @@ class Execution::Thread final : public Observer {
     as_in_format_1 = execution.instruments_.as_in_format_1;
     resume();
   }
-  Thread(const Thread&) = delete;
-  Thread& operator=(const Thread&) = delete;
   ~Thread() override {
     abandoned_ = true;
     if (!fiber_.returned()) resume();
@@ -49,22 +47,13 @@ class Execution::Thread final : public Observer {
   }
 
   [[nodiscard]] ThreadReport report() const {
-    ThreadReport report{
-        .id = id(), .held = {held().begin(), held().end()}, .operations = operations_};
+    ThreadReport report{.id = id(), .held = {std::from_range, held()}, .operations = operations_};
     if (fiber_.returned()) {
       report.state = ThreadReport::State::done;
     } else if (!has_failed_) {
       report.stands_at(next_, wait_);
     }
     return report;
-  }
-
-  [[nodiscard]] std::optional<Footprint> blocked_footprint() const {
-    const Alone alone;
-    if (fiber_.returned() || wait_ == nullptr || wait_->ready()) return std::nullopt;
-    Footprint footprint;
-    footprint.add(next_);
-    return footprint;
   }
 
  private:
@@ -160,14 +149,10 @@ class Execution::Thread final : public Observer {
   Fiber fiber_{[this] { run(); }};
 };
 
-namespace {
-
-std::unique_ptr<Subject> make_alone(const SubjectMaker& make) {
+static std::unique_ptr<Subject> make_alone(const SubjectMaker& make) {
   const Alone alone;
   return make();
 }
-
-}  // namespace
 
 Execution::Execution(const SubjectMaker& make, Instruments instruments)
     : instruments_(std::move(instruments)),
@@ -175,9 +160,8 @@ Execution::Execution(const SubjectMaker& make, Instruments instruments)
       races_(subject_->threads().size(), instruments_.weakened) {
   run_setup();
   if (violation_) return;
-  for (const Subject::Thread& thread : subject_->threads()) {
+  for (const Subject::Thread& thread : subject_->threads())
     threads_.push_back(std::make_unique<Thread>(*this, thread, threads_.size()));
-  }
   take_stock();
 }
 
@@ -272,7 +256,12 @@ std::uint64_t Execution::state() const {
 }
 
 std::optional<Footprint> Execution::blocked_footprint(Choice thread) {
-  return threads_[thread]->blocked_footprint();
+  const Alone alone;
+  const ThreadReport::State state = threads_[thread]->state();
+  if (state == ThreadReport::State::ready || state == ThreadReport::State::done) return {};
+  Footprint footprint;
+  footprint.add(next_of(thread));
+  return footprint;
 }
 
 const Access& Execution::next_of(Choice thread) const { return threads_[thread]->next(); }

@@ -40,12 +40,11 @@ class Execution {
 
   /// Runs the setup, and takes each thread to its first step.
   explicit Execution(const SubjectMaker& make, Instruments instruments = {});
-  Execution(const Execution&) = delete;
-  Execution& operator=(const Execution&) = delete;
   ~Execution();
 
   /// Who can take a step. When nobody else can, the sleepers can, by timing out.
   [[nodiscard]] ThreadSet enabled() const { return enabled_; }
+  [[nodiscard]] bool can_step(Choice thread) const { return (enabled_ & only(thread)) != 0; }
   [[nodiscard]] bool only_time_outs() const { return only_time_outs_; }
   [[nodiscard]] bool is_over() const { return enabled_ == 0; }
 

@@ -12,8 +12,6 @@ namespace ringside::engine {
 class Fiber {
  public:
   explicit Fiber(std::function<void()> body);
-  Fiber(const Fiber&) = delete;
-  Fiber& operator=(const Fiber&) = delete;
   ~Fiber();
 
   /// Runs it until it suspends or returns.

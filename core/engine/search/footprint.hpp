@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <boost/container/small_vector.hpp>
 #include <cstdint>
 #include <span>
@@ -19,16 +20,64 @@ class Footprint {
     conflicts,
   };
 
-  void add(const Access& access);
+  void add(const Access& access) {
+    can_block_ = can_block_ || access.takes_lock() || access.is_wait();
+    Use use{0, false, Kind::data};
+    switch (access.action) {
+      // Unless plain accesses race, which is reported, some other step orders them already.
+      case Action::read:
+      case Action::write:
+      case Action::act:
+      case Action::fence: return;
+      // A condition that stops early, as `a || b` does, does not show all that it depends on.
+      case Action::wait:
+      case Action::sleep: reads_all_ = true; return;
+      case Action::load:
+      case Action::ghost_read: break;
+      case Action::lock: use = {0, true, Kind::takes}; break;
+      case Action::unlock: use = {0, true, Kind::frees}; break;
+      case Action::lock_shared: use.kind = Kind::takes; break;
+      case Action::unlock_shared: use.kind = Kind::frees; break;
+      default: use.writes = !access.failed;
+    }
+    use.variable = Digester<Label>::of(access.label);
+    uses_.push_back(use);
+  }
+
   /// For a step that commutes with no other: a time-out, or one that ends the run.
   void conflict_with_all() { with_all_ = true; }
 
   [[nodiscard]] bool conflicts_with_all() const { return with_all_; }
   /// Whether another thread can keep the step from being taken.
   [[nodiscard]] bool can_block() const { return can_block_; }
-  [[nodiscard]] bool writes_any(std::span<const std::uint64_t> variables) const;
-  [[nodiscard]] Relation relation_to(const Footprint& later) const;
-  [[nodiscard]] std::uint64_t digest() const;
+  [[nodiscard]] bool writes_any(std::span<const std::uint64_t> variables) const {
+    return std::ranges::any_of(uses_, [variables](const Use& use) {
+      return use.writes && std::ranges::contains(variables, use.variable);
+    });
+  }
+
+  [[nodiscard]] Relation relation_to(const Footprint& later) const {
+    const bool conflicts = with_all_ || later.with_all_ || (reads_all_ && later.writes_data()) ||
+                           (later.reads_all_ && writes_data());
+    Relation relation = conflicts ? Relation::conflicts : Relation::independent;
+    for (const Use& first : uses_) {
+      for (const Use& second : later.uses_) {
+        if (first.variable != second.variable || !(first.writes || second.writes)) continue;
+        if (second.kind != Kind::takes) {
+          relation = Relation::conflicts;
+        } else {
+          return first.kind == Kind::frees ? Relation::frees_its_lock : Relation::takes_its_lock;
+        }
+      }
+    }
+    return relation;
+  }
+
+  [[nodiscard]] std::uint64_t digest() const {
+    std::uint64_t sum = engine::digest(with_all_, reads_all_, can_block_);
+    for (const Use& use : uses_) sum += engine::digest(use.variable, use.writes, use.kind);
+    return sum;
+  }
 
  private:
   enum class Kind : std::uint8_t { data, takes, frees };
@@ -38,7 +87,10 @@ class Footprint {
     Kind kind;
   };
 
-  [[nodiscard]] bool writes_data() const;
+  [[nodiscard]] bool writes_data() const {
+    return std::ranges::any_of(uses_,
+                               [](const Use& use) { return use.writes && use.kind == Kind::data; });
+  }
 
   boost::container::small_vector<Use, 4> uses_;
   bool with_all_ = false;

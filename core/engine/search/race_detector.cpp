@@ -41,7 +41,7 @@ std::uint64_t RaceDetector::digest(std::uint64_t running) const {
   if (race_) return 1;
   std::uint64_t sum = 0;
   for (const auto& [begin, past] : past_) {
-    const auto follows = [&, &past = past](const VectorClock& clock) {
+    const auto follows = [&](const VectorClock& clock) {
       return past.time <= clock[past.side.thread];
     };
     std::uint64_t unordered = 0;
@@ -91,9 +91,8 @@ void RaceDetector::observe_atomic(std::size_t thread, const Access& access) {
 
 void RaceDetector::observe_lock(std::size_t thread, const Access& access) {
   Released& lock = released_by(access);
-  if (access.frees_lock()) {
+  if (access.frees_lock())
     return release(thread, access.action == Action::unlock ? lock.by_writers : lock.by_sharers);
-  }
   clocks_[thread].join(lock.by_writers);
   if (access.action == Action::lock) clocks_[thread].join(lock.by_sharers);
 }

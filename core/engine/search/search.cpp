@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <ranges>
 
 #include "engine/search/visited.hpp"
 
@@ -50,29 +51,19 @@ class Search {
   Search(const SubjectMaker& make, const SearchOptions& options) : make_(make), options_(options) {}
 
   SearchEnd run() {
-    SearchEnd end = run_all();
-    end.met_step_limit = gave_up_a_run_;
-    return end;
-  }
-
- private:
-  SearchEnd run_all() {
-    SearchEnd end;
     do {
       Execution execution(make_, options_.instruments);
       joined_another_ = false;
-      if (!extend(execution)) return end;
+      if (!extend(execution)) return end_;
       if (!execution.is_over() && !joined_another_) continue;
-      ++end.executions;
-      if (options_.on_run && !options_.on_run(execution, schedule())) {
-        end.exhausted = !gave_up_a_run_ && !backtrack();
-        return end;
-      }
+      ++end_.executions;
+      if (options_.on_run && !options_.on_run(execution, schedule()) && backtrack()) return end_;
     } while (backtrack());
-    end.exhausted = !gave_up_a_run_;
-    return end;
+    end_.exhausted = !end_.met_step_limit;
+    return end_;
   }
 
+ private:
   /// Replays the path, whose last choice is new, and goes on from there. False if time is up.
   bool extend(Execution& execution) {
     for (std::size_t depth = 0;; ++depth) {
@@ -99,7 +90,7 @@ class Search {
       return false;
     }
     if (path_.size() == longest_run) {
-      gave_up_a_run_ = true;
+      end_.met_step_limit = true;
       return false;
     }
     // Staying on one thread gives runs with few switches, which are easier to read.
@@ -208,9 +199,8 @@ class Search {
         bound |= only(between.thread);
         continue;
       }
-      if ((seen & only(between.thread)) == 0 && !follows_any(between, seen, at)) {
+      if ((seen & only(between.thread)) == 0 && !follows_any(between, seen, at))
         can_begin |= only(between.thread);
-      }
       seen |= only(between.thread);
       follows_another = follows_another || between.thread == thread ||
                         between.footprint.relation_to(footprint) != Relation::independent;
@@ -221,9 +211,8 @@ class Search {
     }
     if (reversal == Reversal::exact && !follows_another) can_begin |= only(thread);
     can_begin &= node.enabled;
-    if (can_begin != 0 && (can_begin & (node.to_try | node.asleep)) == 0) {
+    if (can_begin != 0 && (can_begin & (node.to_try | node.asleep)) == 0)
       node.to_try |= only(first_of(can_begin));
-    }
   }
 
   static bool follows_any(const Node& step, ThreadSet threads, std::size_t since) {
@@ -255,9 +244,7 @@ class Search {
   }
 
   [[nodiscard]] Schedule schedule() const {
-    Schedule schedule(path_.size());
-    std::ranges::transform(path_, schedule.begin(), &Node::thread);
-    return schedule;
+    return {std::from_range, path_ | std::views::transform(&Node::thread)};
   }
 
   [[nodiscard]] bool out_of_time() const {
@@ -269,7 +256,7 @@ class Search {
   std::vector<Node> path_;
   Visited visited_;
   bool joined_another_ = false;
-  bool gave_up_a_run_ = false;
+  SearchEnd end_;
 };
 
 }  // namespace

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <chrono>
+#include <cstddef>
 #include <cstdint>
 #include <functional>
 #include <stop_token>
@@ -33,5 +34,19 @@ struct SearchEnd {
 /// partial-order reduction with source sets and sleep sets. A run ends when it comes to a state
 /// that has been searched.
 SearchEnd search(const SubjectMaker& make, const SearchOptions& options);
+
+/// A schedule that ends in the same kind of violation as `failing`, with as few steps and switches
+/// as a local search finds. It heeds the options' stop token and instruments.
+[[nodiscard]] Schedule shrink(const SubjectMaker& make, const Schedule& failing, ViolationKind kind,
+                              const SearchOptions& options);
+
+/// The search ends a run that comes to a state which it has seen. That is right only if a state's
+/// digest leaves out nothing that matters: no variable that goes around the Sync policy, no field
+/// of a struct, no result that was not noted, nothing that by_result() was wrong to forget.
+///
+/// This takes random runs, and throws std::logic_error if one step from what seems one state leads
+/// to two. It returns the failure of one of them, if any fails.
+Verdict audit_states(const SubjectMaker& make, const Instruments& instruments = {},
+                     std::size_t runs = 50, std::size_t steps = 10'000);
 
 }  // namespace ringside::engine

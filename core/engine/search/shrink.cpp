@@ -1,7 +1,7 @@
-#include "engine/search/shrink.hpp"
-
 #include <algorithm>
 #include <bit>
+
+#include "engine/search/search.hpp"
 
 namespace ringside::engine {
 
@@ -66,8 +66,7 @@ class Shrinker {
     plan.insert(plan.begin() + static_cast<std::ptrdiff_t>(to), turn);
   }
 
-  template <class Edit>
-  bool try_plan(const Plan& plan, Edit edit) {
+  bool try_plan(const Plan& plan, auto edit) {
     if (budget_ <= 0 || options_.stop.stop_requested()) return false;
     Plan edited = plan;
     edit(edited);
@@ -83,7 +82,7 @@ class Shrinker {
     Schedule schedule;
     const bool wants_race = kind_ == data_race_kind;
     const auto play = [&](Turn turn) {
-      for (; turn.steps > 0 && (execution.enabled() & only(turn.thread)) != 0 &&
+      for (; turn.steps > 0 && execution.can_step(turn.thread) &&
              !(wants_race && execution.has_race()) && schedule.size() < longest_run;
            --turn.steps) {
         execution.advance(turn.thread);

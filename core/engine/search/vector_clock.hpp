@@ -19,9 +19,8 @@ class VectorClock {
   }
   void join(const VectorClock& other) {
     if (other.times_.size() > times_.size()) times_.resize(other.times_.size());
-    for (std::size_t i = 0; i < other.times_.size(); ++i) {
+    for (std::size_t i = 0; i < other.times_.size(); ++i)
       times_[i] = std::max(times_[i], other.times_[i]);
-    }
   }
   /// The greatest time that this has and `known` lacks, or 0.
   [[nodiscard]] std::uint32_t latest_beyond(const VectorClock& known) const {

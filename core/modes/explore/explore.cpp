@@ -3,18 +3,13 @@
 #include <array>
 #include <format>
 
-#include "engine/search/audit.hpp"
-#include "engine/search/shrink.hpp"
+#include "engine/search/search.hpp"
 #include "model/wording.hpp"
 
 namespace ringside::core {
 
-namespace {
-
 // After a latent violation, how many more runs to spend looking for one that a user would see.
 constexpr std::uint64_t runs_after_a_latent_violation = 10'000;
-
-}  // namespace
 
 const char* name_of(Exploration::Result result) {
   constexpr std::array names{"holds", "violated", "incomplete"};
@@ -46,7 +41,8 @@ Exploration explore(const Play& play, engine::SearchOptions options,
     for (const engine::Choice thread : found.schedule) shortest.advance(thread);
     found.violation = shortest.verdict();
   } else if (end.exhausted) {
-    engine::audit_states(make, options.instruments);
+    if (const Verdict missed = engine::audit_states(make, options.instruments))
+      throw std::logic_error("the search missed what a random run found: " + missed->message);
     found.result = Exploration::Result::holds;
   }
   found.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - began).count();

@@ -1,6 +1,5 @@
 #include "modes/explore/stage.hpp"
 
-#include <algorithm>
 #include <filesystem>
 #include <format>
 #include <set>
@@ -48,11 +47,9 @@ Scenario with_scripts(const Scenario& scenario) {
     for (std::int64_t i = 0; i < group.count && made[group.role] < most_threads_for_a_role &&
                              names.size() < limits::script_threads;
          ++i) {
-      ThreadGroup thread{.name = fresh_name(group, names)};
-      for (const std::string& text : role.sample(scenario, made[group.role]++)) {
-        thread.script.push_back(parse_operation(scenario.structure->operations, text));
-      }
-      bounded.threads.push_back(std::move(thread));
+      const ScriptLine sample{role.sample(scenario, made[group.role]++), {}};
+      bounded.threads.push_back({.name = fresh_name(group, names),
+                                 .script = parse_script(scenario.structure->operations, {sample})});
     }
   }
   bounded.forget_thread_counts();
@@ -60,9 +57,7 @@ Scenario with_scripts(const Scenario& scenario) {
 }
 
 Play::Play(const Scenario& given)
-    : scenario(with_scripts(given)),
-      was_bounded(!std::ranges::all_of(given.threads, &ThreadGroup::is_scripted)),
-      cast(cast_of(scenario)) {}
+    : scenario(with_scripts(given)), was_bounded(given.has_roles()), cast(cast_of(scenario)) {}
 
 engine::SubjectMaker Play::maker() const {
   return [this] { return std::make_unique<Stage>(*this); };

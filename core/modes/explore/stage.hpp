@@ -1,7 +1,6 @@
 #pragma once
 
 #include <memory>
-#include <string>
 
 #include "engine/search/subject.hpp"
 #include "model/cast.hpp"

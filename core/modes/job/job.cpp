@@ -36,6 +36,8 @@ void Job::launch(std::function<Task(const Progress&)> work,
     Task end;
     try {
       end = work({stop, report});
+    } catch (const std::bad_alloc&) {
+      end = std::bind_front(fail, "there is not enough memory for this scenario");
     } catch (const std::exception& error) {
       end = std::bind_front(fail, std::string(error.what()));
     }

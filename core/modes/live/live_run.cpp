@@ -11,11 +11,7 @@ using engine::Orders;
 using engine::ThreadReport;
 using State = ThreadReport::State;
 
-namespace {
-
 constexpr std::size_t most_events_in_a_frame = 24;
-
-}  // namespace
 
 LiveRun::LiveRun(Scenario scenario, Pace pace, engine::Priority priority)
     : scenario_(std::move(scenario)), pace_(pace), crew_(std::make_unique<engine::Crew>(priority)) {
@@ -138,9 +134,8 @@ std::vector<ThreadId> LiveRun::staying(std::string_view role) const {
   std::vector<ThreadId> ids;
   for (const auto& worker : crew_->workers()) {
     const Role* played = players_.at(worker->id())->part().role;
-    if (played != nullptr && played->name == role && !worker->orders().leave) {
+    if (played != nullptr && played->name == role && !worker->orders().leave)
       ids.push_back(worker->id());
-    }
   }
   return ids;
 }
@@ -148,10 +143,7 @@ std::vector<ThreadId> LiveRun::staying(std::string_view role) const {
 void LiveRun::retune(Scenario scenario) {
   Halt halt(*crew_);
   scenario_ = std::move(scenario);
-  Script errand;
-  for (const std::string& text : world_->retune(scenario_)) {
-    errand.push_back(parse_operation(scenario_.structure->operations, text));
-  }
+  Script errand = parse_script(scenario_.structure->operations, {{world_->retune(scenario_), {}}});
   if (!errand.empty()) errands_.push_back(std::move(errand));
   if (!started_) return;
   for (const Role& role : scenario_.structure->roles) {
@@ -166,9 +158,8 @@ void LiveRun::retune(Scenario scenario) {
 
 void LiveRun::toggle_trouble(std::size_t index) {
   const Trouble& trouble = scenario_.structure->troubles.at(index);
-  if (const auto victim = trouble_victims_.find(index); victim != trouble_victims_.end()) {
+  if (const auto victim = trouble_victims_.find(index); victim != trouble_victims_.end())
     return set_frozen(victim->second, false);
-  }
   end_gathering();
   std::vector<ThreadId> candidates = staying(trouble.role);
   std::erase_if(candidates, [this](ThreadId id) {
@@ -271,9 +262,8 @@ LiveRun::Reports LiveRun::look(Halt& halt) {
 bool LiveRun::retire(Halt& halt, const ThreadReport& report) {
   const bool is_setup = report.id == engine::setup_thread;
   const bool is_errand = report.id == errand_runner_;
-  if (!is_setup && !is_errand && (closing_ || players_.at(report.id)->part().role == nullptr)) {
+  if (!is_setup && !is_errand && (closing_ || players_.at(report.id)->part().role == nullptr))
     return false;
-  }
   halt.forget(report.id);
   players_.erase(report.id);
   cast_.remove(report.id);
@@ -385,9 +375,8 @@ Frame LiveRun::describe(const Reports& reports) {
     if (step && (!latest || step->time > latest->time)) latest = step;
   }
   // At full speed most steps go unseen, so the last one seen may not be the last one taken.
-  if (latest && (pace_.step_time.count() > 0 || (pace_.paused && latest->time > paused_at_))) {
+  if (latest && (pace_.step_time.count() > 0 || (pace_.paused && latest->time > paused_at_)))
     frame.last_step = narrator().step(latest->step);
-  }
   for (std::size_t i = 0; i < scenario_.structure->troubles.size(); ++i) {
     TroubleState state = TroubleState::off;
     if (const auto found = trouble_victims_.find(i); found != trouble_victims_.end()) {

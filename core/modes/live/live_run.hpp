@@ -28,8 +28,6 @@ class LiveRun {
 
   /// Throws std::system_error if a thread cannot be started, as retune() and tick() may.
   LiveRun(Scenario scenario, Pace pace, engine::Priority priority);
-  LiveRun(const LiveRun&) = delete;
-  LiveRun& operator=(const LiveRun&) = delete;
   ~LiveRun();
 
   void set_pace(Pace pace);

@@ -1,104 +1,78 @@
 #include "modes/live/live_session.hpp"
 
-#include "engine/live/start_thread.hpp"
+#include <ringside/notify/queue.hpp>
 
 namespace ringside::core {
 
-namespace {
+struct LiveSession::Conductor final : Listener<std::function<void(LiveRun&)>> {
+  // Frames that the interface has yet to take. With it busy, more would only pile up.
+  static constexpr int most_frames_in_flight = 2;
 
-// Frames that the interface has yet to take. With it busy, more would only pile up.
-constexpr std::uint64_t most_frames_in_flight = 2;
-
-}  // namespace
-
-LiveSession::LiveSession(Listener<LiveNews>& listener, std::function<void()> wake)
-    : news_({}, {std::this_thread::get_id(), std::move(wake)}) {
-  news_.add_listener(listener);
-}
-
-LiveSession::~LiveSession() = default;
-
-std::uint64_t LiveSession::start(Scenario scenario, Pace pace) {
-  const std::uint64_t number = ++last_run_;
-  try {
-    if (!conductor_.joinable())
-      conductor_ = engine::start_thread([this](const std::stop_token& stop) { conduct(stop); });
-  } catch (const engine::NoThread& error) {
-    news_.push(RunFailure{number, error.what()});
-    return number;
-  }
-  post([this, number, pace, scenario = std::move(scenario)] {
-    run_.reset();
-    run_number_ = number;
-    // A run that has been replaced already is not worth building.
-    if (number == last_run_) {
-      run_ = std::make_unique<LiveRun>(scenario, pace, engine::Priority::lowest);
+  void conduct(LiveRun& live, const Job::Progress& job, const std::function<void(Frame)>& send) {
+    run = &live;
+    commands.add_listener(*this);
+    for (auto next_frame = LiveRun::Clock::now(); !job.stop.stop_requested();) {
+      const auto ticket = bed.join();
+      commands.poll();
+      if (!settled && LiveRun::Clock::now() >= next_frame) {
+        if (frames_in_flight < most_frames_in_flight) publish(send);
+        // After a slow stop of the world the workers still get most of a frame.
+        next_frame = std::max(next_frame + frame_time, LiveRun::Clock::now() + frame_time / 2);
+      }
+      bed.sleep(ticket, settled ? no_deadline : next_frame, job.stop);
     }
-  });
-  return number;
-}
+  }
 
-void LiveSession::stop() {
-  post([this] { run_.reset(); });
+  void publish(const std::function<void(Frame)>& send) {
+    // Asked on both sides of the frame, which may itself start a thread or end a sleep.
+    const bool was_still = run->is_still();
+    ++frames_in_flight;
+    send(run->frame(viewport));
+    settled = was_still && run->is_still();
+  }
+
+  void on_event(const std::function<void(LiveRun&)>& command) override {
+    command(*run);
+    settled = false;
+  }
+
+  NotifyQueue<std::function<void(LiveRun&)>> commands;
+  Waiters<Native> bed;
+  std::atomic<int> frames_in_flight = 0;
+  // The job's own.
+  LiveRun* run = nullptr;
+  Viewport viewport;
+  bool settled = false;  // the last frame sent still shows the run
+};
+
+void LiveSession::start(const Scenario& scenario, Pace pace, const Viewport& viewport) {
+  conductor_ = std::make_shared<Conductor>();
+  conductor_->viewport = viewport;
+  const auto work = [=, this, conductor = conductor_, number = ++runs_](const Job::Progress& job) {
+    if (job.stop.stop_requested()) return false;  // It has been replaced already.
+    LiveRun run(scenario, pace, engine::Priority::lowest);
+    conductor->conduct(run, job, [&](Frame frame) {
+      frame.run = number;
+      job.report([this, conductor, sent = std::make_shared<const Frame>(std::move(frame))] {
+        --conductor->frames_in_flight;
+        show_(sent);
+      });
+    });
+    return true;
+  };
+  job_.start(work, [this](const Job::Result<bool>& end) {
+    if (!end) show_(std::unexpected(end.error()));
+  });
 }
 
 void LiveSession::tell(std::function<void(LiveRun&)> command) {
-  post([this, command = std::move(command)] {
-    if (run_) command(*run_);
-  });
+  if (!job_.is_running()) return;
+  conductor_->commands.push(std::move(command));
+  conductor_->bed.wake_all();
 }
 
-void LiveSession::set_viewport(Viewport viewport) {
-  post([this, viewport] { viewport_ = viewport; });
-}
-
-void LiveSession::post(std::function<void()> command) {
-  commands_.post([this, command = std::move(command)] {
-    guarded(command);
-    settled_ = false;
-  });
-  conductor_bed_.wake_all();
-}
-
-void LiveSession::conduct(const std::stop_token& stop) {
-  auto next_frame = std::chrono::steady_clock::now();
-  while (!stop.stop_requested()) {
-    const auto ticket = conductor_bed_.join();
-    commands_.poll();
-    const auto now = std::chrono::steady_clock::now();
-    if (run_ && !settled_ && now >= next_frame) {
-      guarded([this] { publish(); });
-      // After a slow stop of the world the workers still get most of a frame.
-      next_frame =
-          std::max(next_frame + frame_time, std::chrono::steady_clock::now() + frame_time / 2);
-    }
-    conductor_bed_.sleep(ticket, run_ && !settled_ ? next_frame : no_deadline, stop);
-  }
-  run_.reset();
-}
-
-void LiveSession::guarded(const std::function<void()>& action) {
-  std::string cause;
-  try {
-    return action();
-  } catch (const std::bad_alloc&) {
-    cause = "there is not enough memory for this scenario";
-  } catch (const engine::NoThread& error) {
-    cause = error.what();
-  }
-  run_.reset();
-  news_.push(RunFailure{run_number_, cause});
-}
-
-void LiveSession::publish() {
-  const NotifyTotals totals = news_.totals();
-  if (totals.pushed - totals.delivered >= most_frames_in_flight) return;
-  // Asked on both sides of the frame, which may itself start a thread or end a sleep.
-  const bool was_still = run_->is_still();
-  auto frame = std::make_shared<Frame>(run_->frame(viewport_));
-  frame->run = run_number_;
-  settled_ = was_still && run_->is_still();
-  news_.push(std::shared_ptr<const Frame>(std::move(frame)));
+void LiveSession::set_viewport(const Viewport& viewport) {
+  tell([conductor = conductor_.get(), viewport](LiveRun&) { conductor->viewport = viewport; });
 }
 
 }  // namespace ringside::core

@@ -11,18 +11,7 @@
 
 namespace ringside::core {
 
-namespace {
-
 constexpr std::string_view sweep_origin = "--sweep";
-
-template <class Figure>
-Spread spread_of(const std::vector<Timing>& repeats, Figure figure) {
-  std::vector<double> values(repeats.size());
-  std::ranges::transform(repeats, values.begin(), figure);
-  return Spread::of(std::move(values));
-}
-
-}  // namespace
 
 Axis Axis::parse(const std::string& text) {
   const auto equals = text.find('=');
@@ -33,14 +22,13 @@ Axis Axis::parse(const std::string& text) {
       const std::size_t space = value.rfind(' ');
       if (space != std::string::npos &&
           value.find_first_not_of("0123456789", space + 1) == std::string::npos) {
-        throw BadInput(sweep_origin,
-                       std::format("put commas between the values in {}", in_quotes(value)));
+        throw BadInput(sweep_origin, "put commas between the values in {}", in_quotes(value));
       }
       if (!value.empty()) axis.values.push_back(value);
     }
   }
   if (axis.values.empty())
-    throw BadInput(sweep_origin, std::format("expected KEY=1,2,4, not {}", in_quotes(text)));
+    throw BadInput(sweep_origin, "expected KEY=1,2,4, not {}", in_quotes(text));
   return axis;
 }
 
@@ -50,10 +38,6 @@ Spread Spread::of(std::vector<double> values) {
   return {values.front(), (values[(values.size() - 1) / 2] + values[values.size() / 2]) / 2,
           values.back()};
 }
-
-Spread Timings::throughput() const { return spread_of(repeats, &Timing::throughput); }
-Spread Timings::p50() const { return spread_of(repeats, &Timing::p50_ns); }
-Spread Timings::p99() const { return spread_of(repeats, &Timing::p99_ns); }
 
 double Timings::share_refused() const {
   double refused = 0;
@@ -69,22 +53,20 @@ Sweep::Sweep(const Scenario& base, std::vector<Axis> axes, Effort effort)
     : axes_(std::move(axes)), effort_(effort) {
   if (base.has_scripts())
     throw BadInput(base.name, "only roles can be measured, and this scenario has scripts");
-  if (base.flaw != nullptr || std::ranges::count(axes_, "flaw", &Axis::parameter) > 0) {
+  if (base.flaw != nullptr || std::ranges::count(axes_, "flaw", &Axis::parameter) > 0)
     throw BadInput(base.name, "only the correct library is measured, so the flaw must be none");
-  }
   std::size_t count = 1;
   for (const Axis& axis : axes_) {
     if (std::ranges::count(axes_, axis.parameter, &Axis::parameter) > 1) {
-      throw BadInput(sweep_origin, std::format("{} is swept twice", in_quotes(axis.parameter)));
+      throw BadInput(sweep_origin, "{} is swept twice", in_quotes(axis.parameter));
     }
     if (const Parameter* swept = base.structure->parameter(axis.parameter);
         swept != nullptr && !swept->is_measured) {
-      throw BadInput(sweep_origin,
-                     std::format("{} has no effect on the timed workload", axis.parameter));
+      throw BadInput(sweep_origin, "{} has no effect on the timed workload", axis.parameter);
     }
     count *= axis.values.size();
     if (count > most_points)
-      throw BadInput(sweep_origin, std::format("a sweep may have at most {} points", most_points));
+      throw BadInput(sweep_origin, "a sweep may have at most {} points", most_points);
   }
   add_points(base, {});
 }

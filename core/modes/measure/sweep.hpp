@@ -1,8 +1,7 @@
 #pragma once
 
 #include <chrono>
-#include <functional>
-#include <stop_token>
+#include <ranges>
 #include <string>
 #include <vector>
 
@@ -31,9 +30,12 @@ struct Spread {
 struct Timings {
   std::vector<Timing> repeats;
 
-  [[nodiscard]] Spread throughput() const;
-  [[nodiscard]] Spread p50() const;
-  [[nodiscard]] Spread p99() const;
+  [[nodiscard]] Spread spread_of(auto figure) const {
+    return Spread::of({std::from_range, repeats | std::views::transform(figure)});
+  }
+  [[nodiscard]] Spread throughput() const { return spread_of(&Timing::throughput); }
+  [[nodiscard]] Spread p50() const { return spread_of(&Timing::p50_ns); }
+  [[nodiscard]] Spread p99() const { return spread_of(&Timing::p99_ns); }
   /// Of all attempts.
   [[nodiscard]] double share_refused() const;
 };

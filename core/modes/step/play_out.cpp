@@ -1,6 +1,5 @@
 #include "modes/step/play_out.hpp"
 
-#include <format>
 #include <ringside/sync/parking.hpp>
 
 #include "model/bad_input.hpp"
@@ -13,8 +12,7 @@ engine::Schedule find_failure(const Play& play, const std::stop_token& stop) {
 }
 
 bool is_stepped(const Scenario& scenario) {
-  return !scenario.schedule.empty() ||
-         std::ranges::all_of(scenario.threads, &ThreadGroup::is_scripted);
+  return !scenario.schedule.empty() || !scenario.has_roles();
 }
 
 void play_out(StepRun& run, std::optional<std::size_t> step) {
@@ -23,13 +21,12 @@ void play_out(StepRun& run, std::optional<std::size_t> step) {
     run.follow(find_failure(run.play()));
     while (!run.is_over() && !run.verdict()) run.step_on();
   }
-  if (const auto& misfit = run.misfit(); misfit && step.value_or(SIZE_MAX) > run.position()) {
+  if (const auto& misfit = run.misfit(); misfit && step.value_or(SIZE_MAX) > run.position())
     throw BadInput(played.name, misfit->sentence());
-  }
   const std::size_t wanted = step.value_or(run.position());
   if (wanted > run.position()) {
-    throw BadInput("--step", std::format("must be from 0 to {}, the length of this run, not {}",
-                                         run.position(), wanted));
+    throw BadInput("--step", "must be from 0 to {}, the length of this run, not {}", run.position(),
+                   wanted);
   }
   run.go_to(wanted);
 }

@@ -7,7 +7,6 @@
 #include <ranges>
 
 #include "engine/search/search.hpp"
-#include "engine/search/shrink.hpp"
 #include "model/bad_input.hpp"
 
 namespace ringside::core {
@@ -54,10 +53,6 @@ struct Story {
   }
 };
 
-bool can_step(const Execution& run, Choice thread) {
-  return (run.enabled() & engine::only(thread)) != 0;
-}
-
 std::optional<Choice> thread_named(const Cast& cast, const std::string& name) {
   const auto& members = cast.members();
   auto found = std::ranges::find(members, name, &Identity::name);
@@ -70,7 +65,7 @@ std::optional<Choice> thread_named(const Cast& cast, const std::string& name) {
 
 std::string why_not(const Execution& run, Choice thread, const ScheduledStep& saved) {
   if (run.is_over()) return "the run has ended";
-  if (!can_step(run, thread)) return std::format("{} cannot take a step", saved.thread);
+  if (!run.can_step(thread)) return std::format("{} cannot take a step", saved.thread);
   const std::string next = step_name(run.next_of(thread));
   if (saved.step.empty() || next == saved.step) return {};
   return std::format("{} would now {}, not {}", saved.thread, in_quotes(next),
@@ -123,7 +118,7 @@ class Retelling {
   [[nodiscard]] std::optional<Choice> next_in_turn() const {
     const SavedStep* earliest = nullptr;
     for (Choice thread = 0; thread < to_come_.size(); ++thread) {
-      if (to_come_[thread].empty() || !can_step(run_, thread)) continue;
+      if (to_come_[thread].empty() || !run_.can_step(thread)) continue;
       if (earliest == nullptr || to_come_[thread].front() < earliest)
         earliest = to_come_[thread].front();
     }
@@ -157,7 +152,7 @@ class Retelling {
   }
 
   bool advance(Choice thread) {
-    if (!can_step(run_, thread) || schedule_.size() == engine::longest_run) return false;
+    if (!run_.can_step(thread) || schedule_.size() == engine::longest_run) return false;
     run_.advance(thread);
     schedule_.push_back(thread);
     return true;
@@ -185,25 +180,12 @@ std::optional<engine::Schedule> search_for(const End& end, const Play& play,
 }  // namespace
 
 std::string step_name(const engine::Access& access) {
-  using engine::Action;
-  static const std::map<Action, std::string_view> verbs{{Action::load, "load"},
-                                                        {Action::store, "store"},
-                                                        {Action::exchange, "swap"},
-                                                        {Action::add, "add"},
-                                                        {Action::subtract, "subtract"},
-                                                        {Action::set_bits, "or"},
-                                                        {Action::keep_bits, "and"},
-                                                        {Action::compare_exchange, "cas"},
-                                                        {Action::lock, "lock"},
-                                                        {Action::unlock, "unlock"},
-                                                        {Action::lock_shared, "share"},
-                                                        {Action::unlock_shared, "unshare"},
-                                                        {Action::wait, "wait"},
-                                                        {Action::sleep, "sleep"},
-                                                        {Action::read, "read"},
-                                                        {Action::write, "write"},
-                                                        {Action::act, "do"}};
-  return std::format("{} {}", verbs.at(access.action), access.label.name);
+  // In the order of engine::Action.
+  static constexpr std::array verbs{"load", "store", "swap", "add",    "subtract", "or",
+                                    "and",  "cas",   "lock", "unlock", "share",    "unshare",
+                                    "wait", "sleep", "read", "write",  "renew",    "do"};
+  static_assert(verbs.size() == std::to_underlying(engine::Action::act) + 1);
+  return std::format("{} {}", verbs.at(std::to_underlying(access.action)), access.label.name);
 }
 
 std::string Misfit::sentence() const {

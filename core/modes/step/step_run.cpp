@@ -1,16 +1,13 @@
 #include "modes/step/step_run.hpp"
 
 #include <algorithm>
+#include <ranges>
 
 #include "engine/search/search.hpp"
 
 namespace ringside::core {
 
-namespace {
-
 constexpr std::size_t most_events = 200;
-
-}  // namespace
 
 StepRun::StepRun(const Scenario& scenario, std::optional<Fit> fitted)
     : play_(std::make_unique<Play>(scenario)),
@@ -37,8 +34,7 @@ bool StepRun::is_at_limit() const {
 }
 
 bool StepRun::can_step(Choice thread) const {
-  return !is_at_limit() && thread < execution_->thread_count() &&
-         (execution_->enabled() & engine::only(thread)) != 0;
+  return !is_at_limit() && thread < execution_->thread_count() && execution_->can_step(thread);
 }
 
 void StepRun::step(Choice thread) {
@@ -148,9 +144,8 @@ Frame StepRun::frame(const Viewport& viewport) {
     frame.threads.push_back(std::move(view));
   }
   const auto& notes = execution_->notes();
-  for (const engine::Note& note : std::span(notes).last(std::min(notes.size(), most_events))) {
+  for (const engine::Note& note : std::span(notes).last(std::min(notes.size(), most_events)))
     frame.events.push_back(narrator.event(note));
-  }
   if (position_ > 0) frame.last_step = describe(steps()[position_ - 1]);
   return frame;
 }

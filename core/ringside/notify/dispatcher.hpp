@@ -35,9 +35,8 @@ class Dispatcher {
         home_(home.thread),
         time_slice_(home.time_slice),
         hooks_(std::make_unique<Hooks>(std::move(options.on_error), std::move(home.wake))) {
-    if (capacity_ == 0 || batch_limit_ == 0) {
+    if (capacity_ == 0 || batch_limit_ == 0)
       throw std::invalid_argument("a queue's capacity and batch limit must be at least 1");
-    }
     if (has_home() && !hooks_->wake) throw std::invalid_argument("a home needs a wake function");
   }
 
@@ -354,9 +353,8 @@ class Dispatcher {
       if (batch.calls_begun++ == 0) contain(turn, [&] { std::get<1>(item)->run(); });
       return;
     }
-    while (batch.calls_begun < batch.listeners.size()) {
+    while (batch.calls_begun < batch.listeners.size())
       call(batch.listeners[batch.calls_begun++], detail::event_in<Event>(item), turn);
-    }
   }
 
   void call(Listener<Event>* listener, const Event& event, Turn& turn) {

@@ -31,8 +31,7 @@ class Fifo {
   [[nodiscard]] std::size_t taken() const { return taken_; }
 
   /// Calls `visit` on the oldest items, up to `limit`.
-  template <class Visit>
-  void for_each(std::size_t limit, Visit visit) const {
+  void for_each(std::size_t limit, auto visit) const {
     std::size_t first = taken_;
     const auto visit_chunk = [&](const std::vector<Item>& chunk) {
       for (std::size_t i = std::exchange(first, 0); i < chunk.size() && limit > 0; ++i, --limit)

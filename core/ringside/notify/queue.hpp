@@ -132,9 +132,8 @@ class NotifyQueue : public Dispatcher<Event, Sync> {
     auto locked = self.lock_.exclusive(To::remove_listener);
     const auto owner = self.state_.read().owner;
     const bool in_callback = owner == Sync::this_thread();
-    if (removal == Removal::wait && !in_callback && self.module_lock_.held_here()) {
+    if (removal == Removal::wait && !in_callback && self.module_lock_.held_here())
       return RemoveResult::refused_under_module_lock;
-    }
     const bool was_registered = self.unregister(self.state_.write(), listener);
     const auto result = was_registered ? RemoveResult::removed : RemoveResult::not_registered;
     if (removal == Removal::no_wait) return result;

@@ -76,8 +76,7 @@ class CircularBytes {
   }
 
   /// Calls `use` with the quickest way to address these bytes: straight, or else this buffer.
-  template <class Use>
-  auto with_stretch(Offset from, std::uint64_t size, Use use) const {
+  auto with_stretch(Offset from, std::uint64_t size, auto use) const {
     const StraightBytes straight = until_wrap(from);
     if (size <= straight.size()) [[likely]]
       return use(straight);

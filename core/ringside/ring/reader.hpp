@@ -96,8 +96,7 @@ class RingReader : public detail::ReaderPlace {
   /// Calls `visit(const Record&)` on each waiting record, up to `limit`, and returns how many.
   /// If `visit` throws, that record is the next to be read. If it reads from this same reader, it
   /// gets nothing, as the records that wait are this call's.
-  template <class Visitor>
-  std::size_t read(Visitor&& visit, std::size_t limit = std::numeric_limits<std::size_t>::max()) {
+  std::size_t read(auto&& visit, std::size_t limit = std::numeric_limits<std::size_t>::max()) {
     return batch_ != nullptr ? 0 : ring().read(*this, visit, limit);
   }
 

@@ -30,9 +30,8 @@ struct Record {
   [[nodiscard]] std::string text() const {
     std::string copy;
     copy.reserve(payload.size());
-    for (const Bytes piece : {payload.first, payload.second}) {
+    for (const Bytes piece : {payload.first, payload.second})
       copy.append(reinterpret_cast<const char*>(piece.data()), piece.size());
-    }
     return copy;
   }
 };
@@ -64,16 +63,14 @@ struct RecordBounds {
   Offset payload;
   Offset next;
 
-  template <class Buffer>
-  [[nodiscard]] Record in(const Buffer& bytes, Offset at) const {
+  [[nodiscard]] Record in(const auto& bytes, Offset at) const {
     return {at, next, bytes.slice(payload, next - payload)};
   }
 };
 
 /// The bounds of the record after the RC at `at`. Empty unless it lies whole before the RC at
 /// `tail`. Only its length is read.
-template <class Buffer>
-[[nodiscard, gnu::always_inline]] inline std::optional<RecordBounds> bounds_at(const Buffer& bytes,
+[[nodiscard, gnu::always_inline]] inline std::optional<RecordBounds> bounds_at(const auto& bytes,
                                                                                Offset at,
                                                                                Offset tail) {
   if (at >= tail) return std::nullopt;
@@ -95,9 +92,7 @@ template <class Buffer>
 
 /// Visits the records from `at` on, and moves `at` past each, while `wanted()` and one lies whole
 /// before `tail`.
-template <class Wanted, class Visit>
-void visit_records(const CircularBytes& bytes, Offset& at, Offset tail, Wanted wanted,
-                   Visit visit) {
+void visit_records(const CircularBytes& bytes, Offset& at, Offset tail, auto wanted, auto visit) {
   for (;;) {
     const StraightBytes straight = bytes.until_wrap(at);
     const Offset last = std::min(tail, at + (straight.size() - 1));

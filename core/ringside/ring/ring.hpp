@@ -28,7 +28,6 @@
 #include <span>
 #include <stdexcept>
 #include <string_view>
-#include <utility>
 
 namespace ringside {
 
@@ -245,9 +244,8 @@ class Ring {
     for (;;) {
       auto seen = head_when_not_busy();
       const auto frozen = seen | head_word::busy | head_word::dirty;
-      if (head_.compare_exchange_weak(seen, frozen, std::memory_order_relaxed)) {
+      if (head_.compare_exchange_weak(seen, frozen, std::memory_order_relaxed))
         return head_word::offset(seen);
-      }
     }
   }
 
@@ -295,8 +293,7 @@ class Ring {
     });
   }
 
-  template <class Wanted, class Visit>
-  void read_records(Offset& at, Offset tail, Wanted wanted, Visit visit) {
+  void read_records(Offset& at, Offset tail, auto wanted, auto visit) {
     const CircularBytes bytes = bytes_;  // as a visit may destroy the ring
     visit_records(bytes, at, tail, wanted, [&](const Record& record) {
       Sync::reads({"record", number(at)}, bytes.slice(at + 1, record.next - at - 1));
@@ -338,9 +335,8 @@ class Ring {
           detail::Call::into(self.address(), Sync::innermost_call())) {
         return WaitResult::would_wait_for_itself;
       }
-      if (!self.sleep_at(position, deadline, stop)) {
+      if (!self.sleep_at(position, deadline, stop))
         return stop.stop_requested() ? WaitResult::stopped : WaitResult::timed_out;
-      }
     }
     return WaitResult::ready;
   }

@@ -15,8 +15,7 @@ inline constexpr std::uint64_t more_follows = 128;
 inline constexpr std::size_t max_size = 10;
 
 /// Calls `put(byte)` for each byte.
-template <class Put>
-constexpr void encode(std::uint64_t value, Put put) {
+constexpr void encode(std::uint64_t value, auto put) {
   if (value >= one_byte_limit) [[unlikely]] {
     put(static_cast<std::uint8_t>(value | one_byte_limit));
     for (value = (value - one_byte_limit) >> 4; value >= more_follows;
@@ -39,8 +38,7 @@ struct Decoded {
 };
 
 /// Reads `byte_at(0)`, `byte_at(1)` and so on. Empty if the number does not end within `available`.
-template <class ByteAt>
-[[nodiscard]] constexpr std::optional<Decoded> decode(ByteAt byte_at, std::size_t available) {
+[[nodiscard]] constexpr std::optional<Decoded> decode(auto byte_at, std::size_t available) {
   if (available == 0) return std::nullopt;
   std::uint64_t value = byte_at(0);
   if (value < one_byte_limit) [[likely]]

@@ -64,16 +64,14 @@ class Backoff {
 };
 
 /// Returns once `done()` is true.
-template <class Condition>
-void back_off_until(Condition done, Backoff::For what = Backoff::For::event) {
+void back_off_until(auto done, Backoff::For what = Backoff::For::event) {
   if (done()) [[likely]]
     return;
   for (Backoff backoff(what); !done();) backoff.pause();
 }
 
 /// Returns whether `done()` came true within a few microseconds.
-template <class Condition>
-[[nodiscard]] bool spin_until(Condition done) {
+[[nodiscard]] bool spin_until(auto done) {
   for (Backoff backoff; backoff.spinning(); backoff.pause()) {
     if (done()) return true;
   }

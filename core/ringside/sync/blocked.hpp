@@ -29,8 +29,7 @@ class [[gnu::visibility("default")]] Blocked {
  public:
   /// The wait is for `done()`, which each thread that passes `is_blocker(const Blocked&)` is
   /// keeping false. Both only load, as any thread may call them.
-  template <class Done, class IsBlocker>
-  Blocked(InCircle resolve, Done done, IsBlocker is_blocker) : resolve_(resolve) {
+  Blocked(InCircle resolve, auto done, auto is_blocker) : resolve_(resolve) {
     if (!spin_until(done))
       enrol([=](const Blocked& other) { return is_blocker(other) && !done(); });
   }

@@ -127,8 +127,7 @@ class Call {
 
   /// Runs the user's code, and returns what it threw. A cancellation cannot be held up, so it goes
   /// on its way once `mend` has put the structure in order.
-  template <class Code, class Mend>
-  [[nodiscard]] std::exception_ptr attempt(Code&& code, Mend mend) {
+  [[nodiscard]] std::exception_ptr attempt(auto&& code, auto mend) {
     try {
       code();
       return nullptr;
@@ -142,8 +141,7 @@ class Call {
   }
 
   /// Runs the user's code, and keeps what it threw until the steps are over.
-  template <class Code>
-  void contain(Code&& code) {
+  void contain(auto&& code) {
     keep(attempt(code, [] {}));
   }
   void keep(const std::exception_ptr& error) {

@@ -102,8 +102,7 @@ class SharedLock {
   void unlock_shared() { word_.fetch_sub(reader, std::memory_order_release); }
 
  private:
-  template <class Guard>
-  [[gnu::noinline]] void contend(Guard& guard, bool (SharedLock::*is_open)() const) {
+  [[gnu::noinline]] void contend(auto& guard, bool (SharedLock::*is_open)() const) {
     while (!guard.try_lock()) {
       const detail::Blocked blocked(
           detail::InCircle::gives_way, [=, this] { return (this->*is_open)(); },

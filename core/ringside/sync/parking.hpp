@@ -27,8 +27,7 @@ namespace native {
 class Parking {
  public:
   /// Returns whether `woken()` became true before the deadline or a request to stop.
-  template <class Condition>
-  bool sleep(Label /*unused*/, Condition woken, Deadline deadline, const std::stop_token& stop) {
+  bool sleep(Label /*unused*/, auto woken, Deadline deadline, const std::stop_token& stop) {
     // Waking a sleeper costs far more than these few microseconds.
     if (spin_until(woken)) return true;
     const std::stop_callback on_stop(stop, [this] { wake(); });

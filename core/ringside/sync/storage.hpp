@@ -33,8 +33,7 @@ class Cell {
   void construct(T&& from) { std::construct_at(&value, std::move(from)); }
   [[nodiscard]] const T& get() const { return value; }
   /// Gives the value to `last_use`, and then ends its life, whatever that throws.
-  template <class Use>
-  void destroy(Use last_use) {
+  void destroy(auto last_use) {
     try {
       last_use(value);
     } catch (...) {

@@ -297,9 +297,8 @@ class WindowBase {
   }
 
   static WindowSizes checked(WindowSizes sizes) {
-    if (sizes.common == 0 || sizes.common > sizes.special) {
+    if (sizes.common == 0 || sizes.common > sizes.special)
       throw std::invalid_argument("a window needs 1 <= common size <= special size");
-    }
     return sizes;
   }
 

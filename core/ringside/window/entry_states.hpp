@@ -7,7 +7,6 @@
 #include <cstddef>
 #include <cstdint>
 #include <ringside/window/base.hpp>
-#include <utility>
 
 namespace ringside {
 
@@ -71,9 +70,7 @@ class WindowWithStates : public WindowBase<Value, Rules, Sync> {
     while (!entry_word::is_locked(seen)) {
       const auto locked = (seen | entry_word::locked) - dropped * entry_word::one;
       // Its acquire pairs with whoever unlocked it last. seq_cst, as a refusal is a load.
-      if (entry.word.compare_exchange_weak(seen, locked, std::memory_order_seq_cst)) {
-        return true;
-      }
+      if (entry.word.compare_exchange_weak(seen, locked, std::memory_order_seq_cst)) return true;
     }
     return false;
   }

@@ -14,7 +14,6 @@
 #include <algorithm>
 #include <atomic>
 #include <cstddef>
-#include <cstdint>
 #include <ringside/window/entry_states.hpp>
 
 namespace ringside {

@@ -1,7 +1,6 @@
 /// Scheme 3: entry states alone. Whoever has the entry at `start` LOCKED may raise `start`.
 #pragma once
 
-#include <cstddef>
 #include <cstdint>
 #include <ringside/window/entry_states.hpp>
 

@@ -1,7 +1,6 @@
-#include "structures/counter/counter_structure.hpp"
-
 #include <mutex>
 
+#include "structures/all.hpp"
 #include "structures/counter/counter_world.hpp"
 
 namespace ringside::core {
@@ -9,8 +8,7 @@ namespace ringside::core {
 /// An update that the plain method loses counts as dropped.
 Workload counter_workload(const Scenario& scenario, Contender contender) {
   return [contender, method = scenario.choice<Method>("method"),
-          adders = static_cast<std::size_t>(scenario.value("adders"))](
-             std::chrono::nanoseconds duration) {
+          adders = scenario.size("adders")](std::chrono::nanoseconds duration) {
     SharedCounter counter(contender == Contender::mutex ? Method::plain : method);
     std::mutex mutex;
     const auto add = [&](std::uint64_t /*index*/) {
@@ -32,16 +30,14 @@ Workload counter_workload(const Scenario& scenario, Contender contender) {
 Structure counter_structure() {
   return {.name = "counter",
           .title = "Shared counter",
-          .parameters = {{"adders", "Adders", "Each adds 1, over and over.", 2, 0,
-                          limits::threads_in_role, Parameter::Change::while_running},
+          .parameters = {tunable("adders", "Adders", "Each adds 1, over and over.", 2),
                          {.name = "method",
                           .label = "Method",
                           .help = "plain: read, then write. locked: the same under a lock. cas: "
                                   "write only if it is still what was read.",
                           .initial = 2,
                           .choices = {"plain", "locked", "cas"}}},
-          .roles = {{"adder", "adders", 5,
-                     [](const Scenario&, int) { return std::vector<std::string>{"add"}; }}},
+          .roles = {{"adder", "adders", 5, [](const Scenario&, int) { return "add"; }}},
           .operations = {{0, "add", "Adds 1, by the method."}},
           .flaws = {},
           .troubles = {{.id = "freeze-adder",

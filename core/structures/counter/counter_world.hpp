@@ -44,8 +44,6 @@ class CounterWorld final : public WorldOf<CounterWorld, CounterPlayer> {
 
   void increment() { counter_.increment(); }
 
-  std::vector<std::string> retune(const Scenario& /*scenario*/) override { return {}; }
-  Verdict check_always() override { return {}; }
   Verdict check_at_rest(Depth /*depth*/) override {
     if (counter_.peek() == total()) return {};
     return engine::Violation{
@@ -53,7 +51,6 @@ class CounterWorld final : public WorldOf<CounterWorld, CounterPlayer> {
         std::format("{} increments have finished, but the count is {}", total(), counter_.peek()),
         Label{"the count"}};
   }
-  Verdict close() override { return {}; }
 
   std::vector<Counter> counters() override {
     return {{"increments", total()},
@@ -61,9 +58,8 @@ class CounterWorld final : public WorldOf<CounterWorld, CounterPlayer> {
             {"lost", total() - std::min(total(), counter_.peek())}};
   }
   std::vector<Gauge> gauges() override {
-    return {{"threads", static_cast<double>(players_who([](const auto& each) {
-                                              return each.seen.has_value();
-                                            }).size())}};
+    const auto reading = players_who([](const auto& each) { return each.seen.has_value(); });
+    return {{"threads", static_cast<double>(reading.size())}};
   }
   std::shared_ptr<const Picture> picture(const Viewport& /*viewport*/) override {
     auto picture = std::make_shared<CounterPicture>();
@@ -75,7 +71,6 @@ class CounterWorld final : public WorldOf<CounterWorld, CounterPlayer> {
     }
     return picture;
   }
-  std::vector<ThreadId> blame(const engine::Access& /*wait*/) override { return {}; }
 
  private:
   class Watched : public SharedCounter<engine::Observed> {

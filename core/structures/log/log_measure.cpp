@@ -3,7 +3,7 @@
 
 #include "engine/live/start_thread.hpp"
 #include "model/scenario.hpp"
-#include "structures/log/log_structure.hpp"
+#include "structures/all.hpp"
 #include "structures/ring/ring_workload.hpp"
 #include "structures/window/window_workload.hpp"
 
@@ -64,11 +64,11 @@ class Pipeline final : public Table, private Listener<std::uint64_t> {
 }  // namespace
 
 Workload log_workload(const Scenario& scenario, Contender contender) {
-  const auto size = [&](const char* name) {
-    return static_cast<std::size_t>(scenario.value(name));
-  };
-  const WindowLoad window{{size("common_size"), size("special_size")}, size("clients"), 0, 1};
-  const RingLoad ring{size("capacity"), size("readers")};
+  const WindowLoad window{{scenario.size("common_size"), scenario.size("special_size")},
+                          scenario.size("clients"),
+                          0,
+                          1};
+  const RingLoad ring{scenario.size("capacity"), scenario.size("readers")};
   return with_table(scenario.text("scheme"), contender == Contender::mutex,
                     [&]<class Table>(std::type_identity<Table>) -> Workload {
                       return [window, ring, guard = scenario.choice<Guard>("guard")](

@@ -1,9 +1,5 @@
-#include "structures/log/log_structure.hpp"
-
+#include "structures/all.hpp"
 #include "structures/log/log_world.hpp"
-#include "structures/notify/notify_structure.hpp"
-#include "structures/ring/ring_structure.hpp"
-#include "structures/window/window_structure.hpp"
 
 namespace ringside::core {
 
@@ -18,40 +14,32 @@ Parameter borrowed(const Structure& part, std::string_view name, std::int64_t in
 }
 
 std::vector<Parameter> log_parameters(const Structure& window, const Structure& ring) {
-  const auto tunable = [](std::string_view name, std::string_view label, std::string_view help,
-                          std::int64_t initial, std::int64_t min, std::int64_t max,
-                          bool is_measured) {
-    Parameter parameter{name, label, help, initial, min, max, Parameter::Change::while_running};
-    parameter.is_measured = is_measured;
-    return parameter;
-  };
-  constexpr std::int64_t most = limits::threads_in_role;
+  Parameter quorum = tunable("quorum", "Quorum", "The acknowledgements that commit an entry.", 2);
+  quorum.min = 1;
   Parameter capacity = borrowed(ring, "capacity", 128);
   capacity.min = 32;
   capacity.help = "The size of the ring that commits are written to.";
-  return {
-      tunable("clients", "Clients", "They append pending entries.", 1, 0, most, true),
-      tunable("followers", "Followers", "They acknowledge entries, out of order.", 2, 0, most,
-              false),
-      tunable("readers", "Ring readers", "They follow the commits in the ring.", 1, 0, 255, true),
-      tunable("quorum", "Quorum", "The acknowledgements that commit an entry.", 2, 1, most, false),
-      borrowed(window, "scheme", 1),
-      borrowed(window, "common_size", 6),
-      borrowed(window, "special_size", 7),
-      capacity,
-      borrowed(ring, "guard", 1),
-      tunable("elections", "Elections", "How many times a new leader is elected.", 0, 0, 1000,
-              false)};
+  return {tunable("clients", "Clients", "They append pending entries.", 1),
+          untimed(tunable("followers", "Followers", "They acknowledge entries, out of order.", 2)),
+          tunable("readers", "Ring readers", "They follow the commits in the ring.", 1, 255),
+          untimed(quorum),
+          borrowed(window, "scheme", 1),
+          borrowed(window, "common_size", 6),
+          borrowed(window, "special_size", 7),
+          capacity,
+          borrowed(ring, "guard", 1),
+          untimed(tunable("elections", "Elections", "How many times a new leader is elected.", 0,
+                          1000))};
 }
 
 std::vector<Role> log_roles() {
-  const auto always = [](const std::vector<std::string>& script) {
+  const auto always = [](const char* script) {
     return [script](const Scenario&, int) { return script; };
   };
-  return {{"client", "clients", 22, always({"append"})},
-          {"follower", "followers", 5, always({"ack 0"})},
-          {"leader", "", 12, always({"commit"})},
-          {"reader", "readers", 8, always({"attach", "read"})}};
+  return {{"client", "clients", 22, always("append")},
+          {"follower", "followers", 5, always("ack 0")},
+          {"leader", "", 12, always("commit")},
+          {"reader", "readers", 8, always("attach; read")}};
 }
 
 std::optional<Fact> describe_log_step(const engine::Access& step) {

@@ -34,8 +34,7 @@ bool plays(const Part& part, std::string_view role) {
 }
 
 std::uint64_t count_in(World& world, std::string_view name) {
-  const std::vector<Counter> counters = world.counters();
-  return std::ranges::find(counters, name, &Counter::name)->value;
+  return item_with(world.counters(), &Counter::name, name)->value;
 }
 
 }  // namespace
@@ -172,7 +171,7 @@ bool LogPlayer::write_barrier() {
 }
 
 LogWorld::LogWorld(const Scenario& scenario)
-    : seed_(static_cast<std::uint64_t>(scenario.value("seed"))),
+    : seed_(scenario.size("seed")),
       window_(part_world(scenario, "window",
                          {{"scheme", scenario.value("scheme")},
                           {"common_size", scenario.value("common_size")},
@@ -190,18 +189,18 @@ LogWorld::LogWorld(const Scenario& scenario)
 
 void LogWorld::remove_player(ThreadId id) {
   WorldOf::remove_player(id);
-  for (World* each : {window_.get(), queue_.get(), ring_.get()}) each->remove_player(id);
+  for (World* each : parts()) each->remove_player(id);
 }
 
-std::vector<std::string> LogWorld::retune(const Scenario& scenario) {
-  quorum_ = static_cast<std::uint64_t>(scenario.value("quorum"));
-  elections_wanted_ = static_cast<std::uint64_t>(scenario.value("elections"));
+std::string LogWorld::retune(const Scenario& scenario) {
+  quorum_ = scenario.size("quorum");
+  elections_wanted_ = scenario.size("elections");
   has_clients_ = scenario.count_of("client") > 0;
   return {};
 }
 
 Verdict LogWorld::first_of(const std::function<Verdict(World&)>& check) {
-  for (World* each : {window_.get(), queue_.get(), ring_.get()}) {
+  for (World* each : parts()) {
     if (Verdict verdict = check(*each)) return verdict;
   }
   return {};
@@ -248,8 +247,7 @@ std::shared_ptr<const Picture> LogWorld::picture(const Viewport& viewport) {
 
 std::vector<ThreadId> LogWorld::blame(const engine::Access& wait) {
   std::vector<ThreadId> culprits;
-  for (World* each : {window_.get(), queue_.get(), ring_.get()})
-    culprits.append_range(each->blame(wait));
+  for (World* each : parts()) culprits.append_range(each->blame(wait));
   return culprits;
 }
 

@@ -71,7 +71,7 @@ class LogWorld final : public WorldOf<LogWorld, LogPlayer> {
   explicit LogWorld(const Scenario& scenario);
 
   void remove_player(ThreadId id) override;
-  std::vector<std::string> retune(const Scenario& scenario) override;
+  std::string retune(const Scenario& scenario) override;
   Verdict check_always() override;
   Verdict check_at_rest(Depth depth) override;
   Verdict close() override;
@@ -85,6 +85,7 @@ class LogWorld final : public WorldOf<LogWorld, LogPlayer> {
   template <class T>
   using Atomic = engine::Observed::Atomic<T>;
 
+  std::array<World*, 3> parts() { return {window_.get(), queue_.get(), ring_.get()}; }
   Verdict first_of(const std::function<Verdict(World&)>& check);
 
   const std::uint64_t seed_;

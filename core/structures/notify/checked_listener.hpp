@@ -79,9 +79,8 @@ class CheckedListener final : public NumberedListener {
   [[nodiscard]] NotifyPicture::ListenerView view(bool registered) const {
     NotifyPicture::ListenerView view{place.index, name,       registered, destroyed(),
                                      slow,        called_by_, heard(),    {}};
-    for (auto i = heard() - std::min<std::uint64_t>(heard(), latest_.size()); i < heard(); ++i) {
+    for (auto i = heard() - std::min<std::uint64_t>(heard(), latest_.size()); i < heard(); ++i)
       view.latest.push_back(latest_[i % latest_.size()]);
-    }
     return view;
   }
 

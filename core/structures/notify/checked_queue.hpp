@@ -1,7 +1,6 @@
 /// The notify queue, with what its checks and its picture need. It never asks which flaw is on.
 #pragma once
 
-#include "engine/observed/by_result.hpp"
 #include "engine/observed/ghost.hpp"
 #include "engine/observed/probes.hpp"
 #include "structures/notify/notify_digests.hpp"
@@ -29,8 +28,7 @@ class CheckedQueue : public with_notify_flaws<NotifyQueue<Announcement, Sync>> {
   /// While no thread runs.
   [[nodiscard]] const auto& state() const { return this->state_.read(); }
 
-  template <class From>
-  void append(State& state, From&& item) {
+  void append(State& state, auto&& item) {
     Base::append(state, stamped(item, state.totals.pushed + 1));
   }
 
@@ -79,8 +77,7 @@ class CheckedQueue : public with_notify_flaws<NotifyQueue<Announcement, Sync>> {
   bool needs_wake_first(State& state) {
     return !engine::as_in_format_1() && Base::needs_wake_first(state);
   }
-  template <class Locked>
-  void unlock_with_hold(Locked& locked, State& state) {
+  void unlock_with_hold(auto& locked, State& state) {
     engine::as_in_format_1() ? locked.unlock() : Base::unlock_with_hold(locked, state);
   }
 
@@ -112,8 +109,7 @@ class CheckedQueue : public with_notify_flaws<NotifyQueue<Announcement, Sync>> {
   }
 
   /// These steps also leave a listener's error in the turn.
-  template <class Steps>
-  static auto by_result_and_error(const Turn& turn, Steps steps) {
+  static auto by_result_and_error(const Turn& turn, auto steps) {
     decltype(steps()) result{};
     engine::by_result([&] {
       result = steps();

@@ -27,10 +27,6 @@ enum class NotifyVerb : std::uint8_t {
   serve,
 };
 
-struct NotifyCounts {
-  void operator+=(const NotifyCounts& /*other*/) {}
-};
-
 /// A thread that calls into the module, and so may find itself running the listeners.
 template <class Sync, class World>
 class NotifyPlayer final : public Player {
@@ -56,7 +52,7 @@ class NotifyPlayer final : public Player {
     return raise != script.end();
   }
 
-  NotifyCounts counts;
+  int counts = 0;            ///< Unused, as the queue keeps its own totals.
   bool owes_a_poll = false;  ///< It has pushed, and not yet done anything that dispatches.
 
  private:
@@ -107,8 +103,7 @@ class NotifyPlayer final : public Player {
   }
 
   /// A listener's throw is an ordinary result for whoever was dispatching.
-  template <class Action>
-  void surviving_listeners(Action action) {
+  void surviving_listeners(auto action) {
     try {
       action();
     } catch (const ListenerError&) {
@@ -136,9 +131,7 @@ class NotifyPlayer final : public Player {
   }
 
   void push() {
-    if (world_.queue().push({}) == PushResult::full) {
-      return NotifyFacts::note("not-pushed");
-    }
+    if (world_.queue().push({}) == PushResult::full) return NotifyFacts::note("not-pushed");
     owes_a_poll = owes_a_poll || callback_depth_ == 0;
     NotifyFacts::note("pushed");
   }

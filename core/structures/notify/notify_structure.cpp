@@ -1,9 +1,12 @@
-#include "structures/notify/notify_structure.hpp"
 
-#include <format>
+#include <mutex>
+#include <ringside/notify/queue.hpp>
 
 #include "engine/observed/observed.hpp"
 #include "model/bad_input.hpp"
+#include "model/scenario.hpp"
+#include "structures/all.hpp"
+#include "structures/notify/notify_workload.hpp"
 #include "structures/notify/notify_world.hpp"
 
 namespace ringside::core {
@@ -11,22 +14,12 @@ namespace ringside::core {
 namespace {
 
 using engine::Action;
-using Change = Parameter::Change;
 
 std::vector<Parameter> notify_parameters() {
   return {
-      {.name = "producers",
-       .label = "Producers",
-       .help = "Each changes the module's state and announces it.",
-       .initial = 3,
-       .max = limits::threads_in_role,
-       .change = Change::while_running},
-      {.name = "listeners",
-       .label = "Listeners",
-       .help = "They have no threads. Whichever producer owns the queue calls them.",
-       .initial = 2,
-       .max = limits::threads_in_role,
-       .change = Change::while_running},
+      tunable("producers", "Producers", "Each changes the module's state and announces it.", 3),
+      tunable("listeners", "Listeners",
+              "They have no threads. Whichever producer owns the queue calls them.", 2),
       {.name = "strategy",
        .label = "Strategy",
        .help =
@@ -44,12 +37,8 @@ std::vector<Parameter> notify_parameters() {
        .help = "The most events that an owner takes at once. 0 is one when slowed down, and up "
                "to 1,024 at full speed.",
        .max = 1'000'000},
-      {.name = "slow_listeners",
-       .label = "Slow listeners",
-       .help = "How many listeners take 20 steps and a millisecond over each callback.",
-       .max = limits::threads_in_role,
-       .change = Change::while_running,
-       .is_measured = false},
+      untimed(tunable("slow_listeners", "Slow listeners",
+                      "How many listeners take 20 steps and a millisecond over each callback.", 0)),
   };
 }
 
@@ -90,11 +79,7 @@ std::vector<Trouble> notify_troubles() {
        .help = "Freezes a producer inside a callback. No lock is held, so others can still push.",
        .role = "producer",
        .freeze_at = {{"hears", Action::act}}},
-      {.id = "burst",
-       .label = "Send a burst",
-       .help = "A producer makes 20 changes as fast as it can.",
-       .role = "producer",
-       .hurry = 20},
+      burst("producer", "A producer makes 20 changes as fast as it can."),
   };
 }
 
@@ -108,14 +93,12 @@ void check_script(const Script& script, ScriptOwner runner) {
     user_depth += operation.is(NotifyVerb::lock_user) ? 1 : 0;
     if ((operation.is(NotifyVerb::unlock_module) && --module_depth < 0) ||
         (operation.is(NotifyVerb::unlock_user) && --user_depth < 0)) {
-      throw BadInput(operation.origin, std::format("'{}' has no lock before it", operation.text));
+      throw BadInput(operation.origin, "'{}' has no lock before it", operation.text);
     }
-    if (operation.is(NotifyVerb::raise) && runner != ScriptOwner::listener) {
+    if (operation.is(NotifyVerb::raise) && runner != ScriptOwner::listener)
       throw BadInput(operation.origin, "only a listener's script may throw");
-    }
-    if (operation.is(NotifyVerb::serve) && runner != ScriptOwner::thread) {
+    if (operation.is(NotifyVerb::serve) && runner != ScriptOwner::thread)
       throw BadInput(operation.origin, "only a thread's script may serve");
-    }
   }
 }
 
@@ -129,20 +112,19 @@ void check_names(const Scenario& scenario) {
     if (!operation->is(NotifyVerb::add) || is_known(operation)) continue;
     if (operation->name.contains(' ')) {
       throw BadInput(operation->origin,
-                     std::format("in {}, put ';' between operations, or declare a listener of "
-                                 "several words in a [[listener]]",
-                                 in_quotes(operation->text)));
+                     "in {}, put ';' between operations, or declare a listener of "
+                     "several words in a [[listener]]",
+                     in_quotes(operation->text));
     }
     if (std::ssize(known) == limits::threads_in_role) {
-      throw BadInput(operation->origin,
-                     std::format("there may be at most {} listeners", limits::threads_in_role));
+      throw BadInput(operation->origin, "there may be at most {} listeners",
+                     limits::threads_in_role);
     }
     known.push_back(operation->name);
   }
   for (const Operation* operation : operations) {
-    if (!operation->name.empty() && !is_known(operation)) {
+    if (!operation->name.empty() && !is_known(operation))
       throw BadInput(operation->origin, unknown("listener", operation->name, known));
-    }
   }
 }
 
@@ -151,38 +133,80 @@ void check_notify(Scenario& scenario) {
   if (named > 0 && !scenario.states("listeners"))
     scenario.set_value("listeners", named, scenario.name);
   if (scenario.value("listeners") < named) {
-    throw BadInput(
-        scenario.origin_of("listeners"),
-        std::format("listeners must be at least {}, as the scenario names that many", named));
+    throw BadInput(scenario.origin_of("listeners"),
+                   "listeners must be at least {}, as the scenario names that many", named);
   }
-  if (scenario.value("capacity") == 0 && scenario.count_of("producer") > 0) {
+  if (scenario.value("capacity") == 0 && scenario.count_of("producer") > 0)
     throw BadInput(scenario.origin_of("capacity"),
                    "capacity must be from 1 to 1000000, as producers would fill an unbounded queue "
                    "without end");
-  }
   check_script(scenario.setup, ScriptOwner::setup);
   for (const ListenerSpec& listener : scenario.listeners)
     check_script(listener.script, ScriptOwner::listener);
   int homes = 0;
   for (const ThreadGroup& group : scenario.threads) {
     check_script(group.script, ScriptOwner::thread);
-    if (std::ranges::any_of(group.script,
-                            [](const auto& each) { return each.is(NotifyVerb::serve); }) &&
-        ++homes > 1) {
+    if (group.uses(NotifyVerb::serve) && ++homes > 1)
       throw BadInput(group.origin, "only one thread may serve, as a queue has one home");
-    }
   }
   check_names(scenario);
 }
 
 }  // namespace
 
+std::optional<Fact> describe_notify_step(const engine::Access& step) {
+  using Is = NotifyFacts;
+  const bool looks = step.action == Action::load;
+  if (step.is("queue lock") && step.purpose != 0)
+    return Fact{notify_phrases[step.purpose - 1].name};
+  if (step.is("state")) return Is::of("change-state", step.label.index);
+  if (step.is("hears")) return Is::of("call-back", step.label.index);
+  if (step.is("destroys")) return Is::of("destroy");
+  if (step.is("calling") && looks) return Is::of("see-callback", step.before != 0);
+  if (step.is("calling")) return Is::of("mark-callback", step.after != 0);
+  if (step.is("removals")) return looks ? Is::of("check-removals") : Is::of("announce-removal");
+  if (step.is("callbacks")) return looks ? Is::of("note-callback") : Is::of("count-callback");
+  if (step.is("home's wake"))
+    return step.action == Action::store ? Is::of("wake-home") : Is::of("take-wake", step.before);
+  if (step.is("callback")) return Is::of("callback");
+  if (step.is("wake")) return step.action == Action::sleep ? Is::of("wake") : Is::of("dispatch");
+  return {};
+}
+
+Workload notify_workload(const Scenario& scenario, Contender contender) {
+  const auto bound = [&](const char* name) {
+    return scenario.size(name) == 0 ? NotifyOptions::unbounded : scenario.size(name);
+  };
+  return [contender, producers = scenario.size("producers"), listeners = scenario.size("listeners"),
+          options = NotifyOptions{.capacity = bound("capacity"), .batch_limit = bound("batch")},
+          strategy = scenario.choice<Strategy>("strategy")](std::chrono::nanoseconds duration) {
+    std::vector<Audience> audiences(listeners, Audience(producers));
+    NotifyQueue<Tick> queue(options);
+    for (Audience& audience : audiences) queue.add_listener(audience);
+    const auto through_the_queue = [&](Tick tick) {
+      return queue.change(strategy, [tick] { return tick; }) == ChangeResult::made;
+    };
+    // The baseline calls the listeners under the module's lock, so they cannot call back in.
+    std::mutex mutex;
+    const auto under_a_mutex = [&](Tick tick) {
+      const std::scoped_lock lock(mutex);
+      for (Audience& audience : audiences) audience.on_event(tick);
+      return true;
+    };
+    const Timing timing =
+        run_trial(contender == Contender::mutex ? producers_of(producers, under_a_mutex)
+                                                : producers_of(producers, through_the_queue),
+                  duration);
+    for (const Audience& audience : audiences) audience.require(timing.operations);
+    return timing;
+  };
+}
+
 Structure notify_structure() {
   return {.name = "notify",
           .title = "Notify queue",
           .parameters = notify_parameters(),
-          .roles = {{"producer", "producers", 30,
-                     [](const Scenario&, int) { return std::vector<std::string>{"change"}; }}},
+          .roles = {{"producer", "producers", 30, [](const Scenario&, int) { return "change"; }}},
           .operations = notify_operations(),
           .flaws = notify_flaws(),
           .troubles = notify_troubles(),

@@ -18,6 +18,7 @@ consteval engine::ViolationKind notify_violation(std::string_view name) {
 
 inline constexpr Phrase notify_phrases[]{
     // Steps. What is done under the queue's lock is no step of its own, so these say what it is.
+    // They come first, in the order of detail::To.
     {"lock-to-announce", "takes the queue lock to announce its event"},
     {"lock-to-push", "takes the queue lock to push its event"},
     {"lock-to-reserve", "takes the queue lock to reserve room for its event"},
@@ -74,6 +75,11 @@ inline constexpr Phrase notify_phrases[]{
     {"caught", "catches what a listener threw", Tone::trouble},
     {"served", "leaves its event loop"},
 };
+static_assert(notify_phrases[std::to_underlying(detail::To::see_listener) - 1].name ==
+              "lock-to-see-listener");
 using NotifyFacts = Facts<notify_phrases>;
+
+/// See Structure::describe.
+[[nodiscard]] std::optional<Fact> describe_notify_step(const engine::Access& step);
 
 }  // namespace ringside::core

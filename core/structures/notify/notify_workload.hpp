@@ -38,8 +38,7 @@ class alignas(cache_line) Audience final : public Listener<Tick> {
 
 /// Producers that each call `announce(Tick)`, which is false if there was no room.
 /// An operation is one event.
-template <class Announce>
-[[nodiscard]] std::vector<Runner> producers_of(std::size_t count, Announce announce,
+[[nodiscard]] std::vector<Runner> producers_of(std::size_t count, auto announce,
                                                const std::function<void()>& at_end = {}) {
   std::vector<Runner> runners;
   runners.reserve(count);

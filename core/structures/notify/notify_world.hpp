@@ -4,16 +4,44 @@
 #include <format>
 #include <memory>
 
+#include "model/bad_input.hpp"
 #include "structures/notify/notify_player.hpp"
 
 namespace ringside::core {
 
 /// The declared listeners, then enough unnamed ones to make up the parameter.
-[[nodiscard]] std::vector<std::string> registered_listeners(const Scenario& scenario);
+[[nodiscard]] inline std::vector<std::string> registered_listeners(const Scenario& scenario) {
+  std::vector<std::string> names = names_of(scenario.listeners, &ListenerSpec::name);
+  for (int n = 1; std::ssize(names) < scenario.value("listeners"); ++n) {
+    const std::string name = std::format("listener-{}", n);
+    if (std::ranges::count(names, name) == 0) names.push_back(name);
+  }
+  return names;
+}
+
 /// Every operation of the setup, the threads and the listeners.
-[[nodiscard]] std::vector<const Operation*> all_operations(const Scenario& scenario);
+[[nodiscard]] inline std::vector<const Operation*> all_operations(const Scenario& scenario) {
+  std::vector<const Operation*> operations;
+  const auto add = [&operations](const Script& script) {
+    for (const Operation& operation : script) operations.push_back(&operation);
+  };
+  add(scenario.setup);
+  for (const ThreadGroup& group : scenario.threads) add(group.script);
+  for (const ListenerSpec& listener : scenario.listeners) add(listener.script);
+  return operations;
+}
+
 /// The thread whose script has `serve`, if one does.
-[[nodiscard]] ThreadId home_thread(const Scenario& scenario);
+[[nodiscard]] inline ThreadId home_thread(const Scenario& scenario) {
+  std::int64_t id = number(engine::setup_thread);
+  for (const ThreadGroup& group : scenario.threads) {
+    id += group.count;
+    if (group.uses(NotifyVerb::serve)) {
+      return ThreadId{static_cast<int>(id)};
+    }
+  }
+  return {};
+}
 
 template <class Sync>
 class NotifyWorld final : public WorldOf<NotifyWorld<Sync>, NotifyPlayer<Sync, NotifyWorld<Sync>>> {
@@ -22,8 +50,7 @@ class NotifyWorld final : public WorldOf<NotifyWorld<Sync>, NotifyPlayer<Sync, N
  public:
   explicit NotifyWorld(const Scenario& scenario)
       : strategy(scenario.choice<Strategy>("strategy")),
-        queue_(static_cast<std::size_t>(scenario.value("capacity")),
-               static_cast<std::size_t>(scenario.value("batch")), home_of(scenario), scenario.flaw),
+        queue_(scenario.size("capacity"), scenario.size("batch"), home_of(scenario), scenario.flaw),
         wanted_(registered_listeners(scenario)) {
     this->add_caretaker();
     for (const ListenerSpec& spec : scenario.listeners) make_listener(spec.name, spec.script);
@@ -34,21 +61,19 @@ class NotifyWorld final : public WorldOf<NotifyWorld<Sync>, NotifyPlayer<Sync, N
     retune(scenario);
   }
 
-  std::vector<std::string> retune(const Scenario& scenario) override {
-    std::vector<std::string> errand;
+  std::string retune(const Scenario& scenario) override {
+    std::string errand;
     const std::vector<std::string> before = std::exchange(wanted_, registered_listeners(scenario));
     for (std::size_t i = wanted_.size(); i < before.size(); ++i)
-      errand.push_back("remove " + before[i]);
+      errand += "remove " + before[i] + ";";
     for (std::size_t i = before.size(); i < wanted_.size(); ++i) {
       make_absent_listener(wanted_[i]);
-      errand.push_back("add " + wanted_[i]);
+      errand += "add " + wanted_[i] + ";";
     }
     std::int64_t slow = scenario.value("slow_listeners");
     for (Checked& each : listeners_) each.slow = slow-- > 0;
     return errand;
   }
-
-  Verdict check_always() override { return {}; }
 
   Verdict check_at_rest(World::Depth /*depth*/) override {
     const auto& state = queue_.state();
@@ -161,8 +186,7 @@ class NotifyWorld final : public WorldOf<NotifyWorld<Sync>, NotifyPlayer<Sync, N
   }
 
   Checked& make_listener(const std::string& name, const Script& script = {}) {
-    const auto found = std::ranges::find(listeners_, name, &Checked::name);
-    if (found != listeners_.end()) return *found;
+    if (std::ranges::contains(listeners_, name, &Checked::name)) return listener(name);
     return listeners_.emplace_back(*this, listeners_.size(), name, script);
   }
 

@@ -4,9 +4,7 @@
 #include <algorithm>
 #include <format>
 #include <map>
-#include <memory>
 
-#include "engine/observed/by_result.hpp"
 #include "engine/observed/ghost.hpp"
 #include "engine/observed/probes.hpp"
 #include "structures/ring/record_index.hpp"
@@ -51,9 +49,8 @@ class CheckedRing : public with_ring_flaws<Ring<Sync>> {
   }
 
   void lower_count(Offset at) {
-    if (const Offset head = head_seen_.get(); at < head) {
+    if (const Offset head = head_seen_.get(); at < head)
       engine::observer().fail(recycled_under_reader(at, head));
-    }
     Base::lower_count(at);
     auto& stands = world_.player().stands;
     // When the run is torn down, the caretaker lowers the counts of others.
@@ -102,8 +99,7 @@ class CheckedRing : public with_ring_flaws<Ring<Sync>> {
     return moved;
   }
 
-  template <class Wanted, class Visit>
-  void read_records(Offset& at, Offset tail, Wanted wanted, Visit visit) {
+  void read_records(Offset& at, Offset tail, auto wanted, auto visit) {
     Base::read_records(at, tail, wanted, visit);
     if (at < tail && wanted()) {
       engine::fail(ring_violation("bad-message"), place(at),

@@ -1,10 +1,9 @@
 #include <deque>
-#include <format>
 #include <mutex>
 
 #include "model/bad_input.hpp"
 #include "model/scenario.hpp"
-#include "structures/ring/ring_structure.hpp"
+#include "structures/all.hpp"
 #include "structures/ring/ring_workload.hpp"
 
 namespace ringside::core {
@@ -28,8 +27,7 @@ class LockedChannel {
     return true;
   }
 
-  template <class Visit>
-  std::size_t read(std::size_t reader, Visit visit) {
+  std::size_t read(std::size_t reader, auto visit) {
     const std::scoped_lock lock(mutex_);
     const std::uint64_t from = std::exchange(next_[reader], first_ + messages_.size());
     std::for_each(messages_.begin() + static_cast<std::ptrdiff_t>(from - first_), messages_.end(),
@@ -48,15 +46,12 @@ class LockedChannel {
 }  // namespace
 
 Workload ring_workload(const Scenario& scenario, Contender contender) {
-  const auto size = [&](const char* name) {
-    return static_cast<std::size_t>(scenario.value(name));
-  };
-  const RingLoad load{size("capacity"), size("readers"), size("payload_min"), size("payload_max")};
+  const RingLoad load{scenario.size("capacity"), scenario.size("readers"),
+                      scenario.size("payload_min"), scenario.size("payload_max")};
   if (record_size(load.payload_max) >= load.capacity) {
     throw BadInput(
-        "", std::format(
-                "every message must fit to be measured, but payload_max is {} and capacity is {}",
-                load.payload_max, load.capacity));
+        "", "every message must fit to be measured, but payload_max is {} and capacity is {}",
+        load.payload_max, load.capacity);
   }
   return [load, contender,
           guard = scenario.choice<Guard>("guard")](std::chrono::nanoseconds duration) {

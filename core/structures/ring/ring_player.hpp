@@ -160,11 +160,7 @@ class RingPlayer final : public Player {
   bool resize(std::size_t capacity) {
     const bool resized = world_.ring().resize(capacity) == ResizeResult::resized;
     world_.ring().take_barrier_met();
-    if (resized) {
-      RingFacts::note("resized", capacity);
-    } else {
-      RingFacts::note("not-resized", capacity);
-    }
+    resized ? RingFacts::note("resized", capacity) : RingFacts::note("not-resized", capacity);
     return resized;
   }
 
@@ -210,9 +206,8 @@ class RingPlayer final : public Player {
     // The engine times a sleep out when nothing else can run, whatever its length.
     const WaitResult result = reader_.wait_for(std::chrono::hours(1), stop);
     waiting_ = false;
-    if (result == WaitResult::timed_out && world_.ring().peek_tail() != reader_.position()) {
+    if (result == WaitResult::timed_out && world_.ring().peek_tail() != reader_.position())
       engine::observer().fail(World::lost_wakeup(reader_.position()));
-    }
     return result;
   }
 

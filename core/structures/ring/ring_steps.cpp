@@ -1,4 +1,3 @@
-#include "structures/ring/ring_structure.hpp"
 #include "structures/ring/ring_terms.hpp"
 
 namespace ringside::core {
@@ -27,10 +26,9 @@ Fact about_head(const Access& step) {
   if (step.action == Action::load)
     return RingFacts::of("read-head", head, has(step.before, busy), has(step.before, dirty));
   if (step.action == Action::keep_bits) return RingFacts::of("thaw-head");
-  if (step.action == Action::store || offset(step.operand) != offset(step.expected)) {
+  if (step.action == Action::store || offset(step.operand) != offset(step.expected))
     return step.failed ? RingFacts::of("fail-to-move-head")
                        : RingFacts::of("move-head", head, offset(step.after));
-  }
   if (step.failed) return RingFacts::of("lose-head");
   if (!has(step.after, busy)) return RingFacts::of("clear-dirty");
   return RingFacts::of("freeze-head", head, has(step.after, dirty));
@@ -50,14 +48,12 @@ std::optional<Fact> describe_ring_step(const Access& step) {
   if (step.is("count")) return about_count(step);
   if (step.is("head")) return about_head(step);
   if (step.is("readers") && step.is_atomic()) return about_places(step);
-  if (step.is("tail")) {
+  if (step.is("tail"))
     return step.action == Action::load ? RingFacts::of("read-tail", step.before)
                                        : RingFacts::of("publish", step.before, step.after);
-  }
-  if (step.is("record")) {
+  if (step.is("record"))
     return step.action == Action::read ? RingFacts::of("read-record", index)
                                        : RingFacts::of("copy-record", step.operand, index);
-  }
   if (step.is("contents")) return RingFacts::of("copy-contents", step.operand, index);
   if (step.is("busy")) return RingFacts::of("not-busy");
   if (step.is("wake") && step.action == Action::sleep) return RingFacts::of("message");

@@ -1,9 +1,8 @@
-#include "structures/ring/ring_structure.hpp"
-
 #include <format>
 
 #include "engine/observed/observed.hpp"
 #include "model/bad_input.hpp"
+#include "structures/all.hpp"
 #include "structures/ring/ring_world.hpp"
 
 namespace ringside::core {
@@ -54,27 +53,24 @@ std::vector<Parameter> ring_parameters() {
        .change = Change::while_running,
        .is_bytes = true,
        .at_least = "payload_min"},
-      {.name = "resume_every",
-       .label = "Resume every",
-       .help = "After this many batches a reader detaches, and resumes from its saved offset. "
-               "0 is never.",
-       .max = 1'000'000,
-       .change = Change::while_running,
-       .is_measured = false},
+      untimed(
+          tunable("resume_every", "Resume every",
+                  "After this many batches a reader detaches, and resumes from its saved offset. "
+                  "0 is never.",
+                  0, 1'000'000)),
   };
 }
 
 std::vector<Role> ring_roles() {
   return {
       {"writer", "", 3,
-       [](const Scenario& scenario, int) -> std::vector<std::string> {
-         return {std::format("write {}", scenario.value("payload_max")),
-                 std::format("write {}", scenario.value("payload_min"))};
+       [](const Scenario& scenario, int) {
+         return std::format("write {}; write {}", scenario.value("payload_max"),
+                            scenario.value("payload_min"));
        }},
       {"reader", "readers", 8,
-       [](const Scenario&, int index) -> std::vector<std::string> {
-         if (index == 0) return {"attach oldest", "wait", "read"};
-         return {"attach newest", "read"};
+       [](const Scenario&, int index) {
+         return index == 0 ? "attach oldest; wait; read" : "attach newest; read";
        }},
   };
 }
@@ -109,11 +105,7 @@ std::vector<Trouble> ring_troubles() {
                "the writer; under cas the writer goes on.",
        .role = "reader",
        .freeze_at = {{"record", Action::read}}},
-      {.id = "burst",
-       .label = "Send a burst",
-       .help = "The writer offers 20 messages as fast as it can.",
-       .role = "writer",
-       .hurry = 20},
+      burst("writer", "The writer offers 20 messages as fast as it can."),
       {.id = "late-reader",
        .label = "Add a late reader",
        .help = "It attaches at the head, and gets all the history that there is.",
@@ -138,9 +130,10 @@ void check_ring(const Scenario& scenario) {
       return operation.is(RingVerb::write) || operation.is(RingVerb::resize);
     });
     if (write != group.script.end() && ++writers > 1) {
-      throw BadInput(write->origin, std::format("a ring has one writer, but {} is a second thread "
-                                                "that writes or resizes",
-                                                in_quotes(group.name)));
+      throw BadInput(write->origin,
+                     "a ring has one writer, but {} is a second thread "
+                     "that writes or resizes",
+                     in_quotes(group.name));
     }
   }
 }

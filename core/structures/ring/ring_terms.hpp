@@ -59,6 +59,9 @@ inline constexpr Phrase ring_phrases[]{
 };
 using RingFacts = Facts<ring_phrases>;
 
+/// See Structure::describe.
+[[nodiscard]] std::optional<Fact> describe_ring_step(const engine::Access& step);
+
 enum class RingPurpose : std::uint8_t { none, scan };
 
 }  // namespace ringside::core

@@ -52,8 +52,7 @@ class RingChannel {
 
   bool write(Bytes payload) { return ring_.write(payload) == WriteResult::written; }
 
-  template <class Visit>
-  std::size_t read(std::size_t reader, Visit visit) {
+  std::size_t read(std::size_t reader, auto visit) {
     return readers_[reader].reader.read([&](const Record& record) {
       if (record.payload.second.empty()) [[likely]]
         return visit(record.payload.first);
@@ -77,9 +76,8 @@ class Messages {
   explicit Messages(const RingLoad& load) : bytes_(load.payload_max + count) {
     std::mt19937 random;
     for (std::byte& byte : bytes_) byte = static_cast<std::byte>(random());
-    for (std::size_t& size : sizes_) {
+    for (std::size_t& size : sizes_)
       size = load.payload_min + random() % (load.payload_max - load.payload_min + 1);
-    }
   }
 
   [[nodiscard]] Bytes operator[](std::uint64_t index) const {
@@ -107,8 +105,7 @@ class Messages {
 
 /// One writer, which offers a dropped message again, and readers that each sum every byte.
 /// An operation is a message that has reached them all.
-template <class Channel>
-[[nodiscard]] Timing time_ring(Channel& channel, const RingLoad& load,
+[[nodiscard]] Timing time_ring(auto& channel, const RingLoad& load,
                                std::chrono::nanoseconds duration) {
   const Messages messages(load);
   alignas(cache_line) std::atomic<bool> all_written = false;

@@ -14,7 +14,7 @@ class RingWorld final : public WorldOf<RingWorld<Sync>, RingPlayer<Sync, RingWor
 
  public:
   explicit RingWorld(const Scenario& scenario)
-      : seed(static_cast<std::uint64_t>(scenario.value("seed"))),
+      : seed(scenario.size("seed")),
         ring_(std::make_unique<Checked>(*this, scenario.value("capacity"),
                                         scenario.choice<Guard>("guard"), scenario.flaw)) {
     this->add_caretaker();
@@ -23,14 +23,12 @@ class RingWorld final : public WorldOf<RingWorld<Sync>, RingPlayer<Sync, RingWor
   // Readers detach as they go, so they must go before the ring.
   ~RingWorld() override { this->remove_players(); }
 
-  std::vector<std::string> retune(const Scenario& scenario) override {
-    const auto value = [&](const char* name) {
-      return static_cast<std::uint64_t>(scenario.value(name));
-    };
-    payload_min = value("payload_min");
-    payload_max = value("payload_max");
-    resume_every = value("resume_every");
-    wanted_capacity = value("capacity") == ring_->capacity() ? 0 : value("capacity");
+  std::string retune(const Scenario& scenario) override {
+    payload_min = scenario.size("payload_min");
+    payload_max = scenario.size("payload_max");
+    resume_every = scenario.size("resume_every");
+    wanted_capacity =
+        scenario.size("capacity") == ring_->capacity() ? 0 : scenario.size("capacity");
     return {};
   }
 
@@ -57,8 +55,6 @@ class RingWorld final : public WorldOf<RingWorld<Sync>, RingPlayer<Sync, RingWor
     }
     return ring_->check_counts(standings(), depth == World::Depth::whole);
   }
-
-  Verdict close() override { return {}; }
 
   std::vector<Counter> counters() override {
     const RingTotals totals = ring_->totals();

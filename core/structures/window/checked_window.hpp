@@ -6,7 +6,6 @@
 #include <format>
 #include <type_traits>
 
-#include "engine/observed/by_result.hpp"
 #include "engine/observed/ghost.hpp"
 #include "engine/observed/probes.hpp"
 #include "structures/window/log_value.hpp"
@@ -145,10 +144,9 @@ class CheckedWindow : public with_window_flaws<WindowScheme<Scheme, LogRules<Wor
   bool try_lock(Entry& entry, std::uint64_t dropped) {
     if (!engine::by_result([&] { return Base::try_lock(entry, dropped); })) return false;
     const ThreadId me = engine::observer().id();
-    if (ledgers_[slot_of(entry)].owner.exchange(me) != ThreadId{}) {
+    if (ledgers_[slot_of(entry)].owner.exchange(me) != ThreadId{})
       engine::fail(window_violation("two-owners"), place(entry),
                    "two threads have the same entry LOCKED");
-    }
     world_.player().locked_slot = slot_of(entry);
     return true;
   }
@@ -241,8 +239,7 @@ class CheckedWindow : public with_window_flaws<WindowScheme<Scheme, LogRules<Wor
     if (target != from) this->clean_range(move, from, target);
   }
 
-  template <class Unlock>
-  void disown(Entry& entry, Unlock unlock) {
+  void disown(Entry& entry, auto unlock) {
     engine::as_next_step_begins([&] { ledgers_[slot_of(entry)].owner.set({}); });
     engine::by_result(unlock);
     world_.player().locked_slot.reset();

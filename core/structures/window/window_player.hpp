@@ -77,8 +77,7 @@ class WindowPlayer final : public WindowUser {
   std::optional<std::size_t> locked_slot;
   std::uint32_t version_left = 1;  ///< The newest version, as its set in progress leaves it.
   EntryId end{};                   ///< One past the highest id that it has appended to.
-  std::pair<const void*, const void*>
-      last_look;  ///< An entry and its value, for a run in format 1.
+  std::pair<const void*, const void*> last_look;  ///< An entry and its value, in format 1.
 
  private:
   [[gnu::flatten]] Outcome play(const std::stop_token& stop) override {

@@ -1,5 +1,4 @@
 #include "structures/window/window_picture.hpp"
-#include "structures/window/window_structure.hpp"
 #include "structures/window/window_terms.hpp"
 
 namespace ringside::core {
@@ -30,10 +29,9 @@ Fact about_entry(const Access& step) {
   const EntryState to = state_in(step.after);
   if (step.action == Action::load) return WindowFacts::of("look", slot, from, before);
   if (step.failed) return about_lost_race(step);
-  if (entry_word::is_locked(step.before) != entry_word::is_locked(step.after)) {
+  if (entry_word::is_locked(step.before) != entry_word::is_locked(step.after))
     return before == after ? WindowFacts::of("turn-entry", slot, from, to)
                            : WindowFacts::of("turn-and-count", slot, from, to, before, after);
-  }
   if (before == after) return WindowFacts::of("store-again", slot, to);
   if (step.is_for(WindowPurpose::pin)) return WindowFacts::of("pin", slot, before, after);
   if (step.is_for(WindowPurpose::unpin)) return WindowFacts::of("unpin", slot, before, after);

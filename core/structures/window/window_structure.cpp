@@ -1,7 +1,8 @@
-#include "structures/window/window_structure.hpp"
-
 #include "engine/observed/observed.hpp"
 #include "model/bad_input.hpp"
+#include "model/scenario.hpp"
+#include "structures/all.hpp"
+#include "structures/window/window_workload.hpp"
 #include "structures/window/window_world.hpp"
 
 namespace ringside::core {
@@ -10,21 +11,15 @@ namespace {
 
 using engine::Action;
 using Change = Parameter::Change;
-using Sample = std::vector<std::string>;
 
 constexpr std::int64_t max_size = 1 << 20;
 constexpr std::uint64_t max_id = 1'000'000'000'000;
 
-Parameter thread_count(std::string_view name, std::string_view label, std::string_view help,
-                       std::int64_t initial) {
-  return {name, label, help, initial, 0, limits::threads_in_role, Change::while_running};
-}
-
 std::vector<Parameter> window_parameters() {
   return {
-      thread_count("setters", "Setters", "They append entries, and commit the pending ones.", 2),
-      thread_count("getters", "Getters", "They pin an entry, use its value and revert.", 2),
-      thread_count("movers", "Movers", "They slide committed entries out of the window.", 1),
+      tunable("setters", "Setters", "They append entries, and commit the pending ones.", 2),
+      tunable("getters", "Getters", "They pin an entry, use its value and revert.", 2),
+      tunable("movers", "Movers", "They slide committed entries out of the window.", 1),
       {.name = "scheme",
        .label = "Scheme",
        .help = "1: a read-write lock guards start. 2: entry states and last_start. "
@@ -57,11 +52,9 @@ std::vector<Parameter> window_parameters() {
 std::vector<Role> window_roles() {
   return {
       {"setter", "setters", 6,
-       [](const Scenario&, int index) {
-         return index == 0 ? Sample{"set 0"} : Sample{"set 0 pending"};
-       }},
-      {"getter", "getters", 6, [](const Scenario&, int) { return Sample{"get 0", "revert"}; }},
-      {"mover", "movers", 45, [](const Scenario&, int) { return Sample{"move"}; }},
+       [](const Scenario&, int index) { return index == 0 ? "set 0" : "set 0 pending"; }},
+      {"getter", "getters", 6, [](const Scenario&, int) { return "get 0; revert"; }},
+      {"mover", "movers", 45, [](const Scenario&, int) { return "move"; }},
   };
 }
 
@@ -94,11 +87,7 @@ std::vector<Trouble> window_troubles() {
        .help = "Freezes a setter with its entry LOCKED, or in scheme 1 with the read lock held.",
        .role = "setter",
        .freeze_at = {{"chain", Action::load}}},
-      {.id = "burst",
-       .label = "Send a burst",
-       .help = "A setter does 20 sets as fast as it can.",
-       .role = "setter",
-       .hurry = 20},
+      burst("setter", "A setter does 20 sets as fast as it can."),
       {.id = "overlap",
        .label = "Overlap the readers",
        .undo_label = "End the overlap",
@@ -113,9 +102,8 @@ void check_reverts(const Script& script) {
   int gets = 0;
   for (const Operation& operation : script) {
     if (operation.is(WindowVerb::get)) ++gets;
-    if (operation.is(WindowVerb::revert) && --gets < 0) {
+    if (operation.is(WindowVerb::revert) && --gets < 0)
       throw BadInput(operation.origin, "this revert has no get before it to give back");
-    }
   }
 }
 
@@ -125,6 +113,20 @@ void check_window(const Scenario& scenario) {
 }
 
 }  // namespace
+
+Workload window_workload(const Scenario& scenario, Contender contender) {
+  const WindowLoad load{{scenario.size("common_size"), scenario.size("special_size")},
+                        scenario.size("setters"),
+                        scenario.size("getters"),
+                        scenario.size("movers")};
+  return with_table(scenario.text("scheme"), contender == Contender::mutex,
+                    [&]<class Table>(std::type_identity<Table>) -> Workload {
+                      return [load](std::chrono::nanoseconds duration) {
+                        Table table(load);
+                        return time_window(table, load, duration);
+                      };
+                    });
+}
 
 Structure window_structure() {
   return {.name = "window",

@@ -8,20 +8,11 @@
 
 namespace ringside::core {
 
-inline constexpr engine::ViolationKind window_violations[]{engine::use_after_free_kind,
-                                                           engine::double_free_kind,
-                                                           {"leak"},
-                                                           {"wrong-id"},
-                                                           {"set-not-seen"},
-                                                           {"set-after-slide"},
-                                                           {"slot-not-clean"},
-                                                           {"start-fell"},
-                                                           {"two-owners"},
-                                                           {"left-locked"},
-                                                           {"left-behind"},
-                                                           {"bad-count"},
-                                                           {"bad-refusal"},
-                                                           {"barrier-refused"}};
+inline constexpr engine::ViolationKind window_violations[]{
+    {"leak"},           {"wrong-id"},   {"set-not-seen"}, {"set-after-slide"},
+    {"slot-not-clean"}, {"start-fell"}, {"two-owners"},   {"left-locked"},
+    {"left-behind"},    {"bad-count"},  {"bad-refusal"},  {"barrier-refused"},
+    {"use-after-free"}, {"double-free"}};
 consteval engine::ViolationKind window_violation(std::string_view name) {
   return listed(window_violations, name);
 }
@@ -69,6 +60,9 @@ inline constexpr Phrase window_phrases[]{
     {"slid", "slides {0} {0:entries|entry|entries} out{1:|, and stops at a handle of its own}"},
 };
 using WindowFacts = Facts<window_phrases>;
+
+/// See Structure::describe.
+[[nodiscard]] std::optional<Fact> describe_window_step(const engine::Access& step);
 
 enum class WindowPurpose : std::uint8_t { none, pin, unpin, newest, end, count, take, clean };
 

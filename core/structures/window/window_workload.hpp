@@ -34,8 +34,7 @@ class WindowTable {
   bool set(std::uint64_t id, std::uint64_t value) {
     return window_.set(EntryId{id}, value) == SetResult::accepted;
   }
-  template <class Use>
-  void get(std::uint64_t id, Use use) {
+  void get(std::uint64_t id, auto use) {
     if (const auto value = window_.get(EntryId{id})) use(*value);
   }
   std::size_t slide() { return window_.try_move_forward(); }
@@ -57,8 +56,7 @@ class LockedTable {
     entries_[id - start_] = {value, 1};
     return true;
   }
-  template <class Use>
-  void get(std::uint64_t id, Use use) {
+  void get(std::uint64_t id, auto use) {
     std::unique_lock lock(mutex_);
     if (id - start_ >= size_) return;
     Entry& entry = entries_[id - start_];
@@ -97,8 +95,7 @@ class LockedTable {
 };
 
 /// Calls `use` with the type of table for a scheme, or with the baseline's.
-template <class Use>
-auto with_table(std::string_view scheme, bool baseline, Use use) {
+auto with_table(std::string_view scheme, bool baseline, auto use) {
   if (baseline) return use(std::type_identity<LockedTable<std::mutex>>());
   if (scheme == "1") return use(std::type_identity<WindowTable<WindowScheme1>>());
   if (scheme == "2") return use(std::type_identity<WindowTable<WindowScheme2>>());
@@ -106,8 +103,7 @@ auto with_table(std::string_view scheme, bool baseline, Use use) {
 }
 
 /// Ids are dealt to the setters in turn. An operation is a set, a get and a revert of one id.
-template <class Table>
-[[nodiscard]] Timing time_window(Table& table, const WindowLoad& load,
+[[nodiscard]] Timing time_window(auto& table, const WindowLoad& load,
                                  std::chrono::nanoseconds duration) {
   constexpr std::uint64_t entries_per_slide = 64;
   const auto value_of = [](std::uint64_t id) { return id * 0x9E3779B97F4A7C15U + 1; };
@@ -154,9 +150,8 @@ template <class Table>
   const Timing timing = run_trial(runners, duration);
   slid += table.slide();
   if (wrong) throw WrongResult("a get returned the value of another id");
-  if (slid != (first_unset.empty() ? 0 : std::ranges::min(first_unset))) {
+  if (slid != (first_unset.empty() ? 0 : std::ranges::min(first_unset)))
     throw WrongResult("the entries that slid out are not the ones that were set");
-  }
   return timing;
 }
 

@@ -17,14 +17,11 @@ class WindowWorld final : public WorldOf<WindowWorld<Scheme, Sync>,
 
  public:
   explicit WindowWorld(const Scenario& scenario)
-      : seed(static_cast<std::uint64_t>(scenario.value("seed"))),
-        asks_for_end(std::ranges::any_of(scenario.threads, [](const ThreadGroup& group) {
-          return std::ranges::any_of(
-              group.script, [](const Operation& each) { return each.is(WindowVerb::end); });
-        })) {
+      : seed(scenario.size("seed")),
+        asks_for_end(std::ranges::any_of(
+            scenario.threads, [](const auto& group) { return group.uses(WindowVerb::end); })) {
     this->add_caretaker();
-    const WindowSizes sizes{static_cast<std::size_t>(scenario.value("common_size")),
-                            static_cast<std::size_t>(scenario.value("special_size"))};
+    const WindowSizes sizes{scenario.size("common_size"), scenario.size("special_size")};
     window_ = std::make_unique<Checked>(*this, sizes, scenario.flaw);
     retune(scenario);
   }
@@ -36,7 +33,7 @@ class WindowWorld final : public WorldOf<WindowWorld<Scheme, Sync>,
     Base::remove_player(id);
   }
 
-  std::vector<std::string> retune(const Scenario& scenario) override {
+  std::string retune(const Scenario& scenario) override {
     overlap = scenario.choice<bool>("overlap");
     return {};
   }
@@ -108,9 +105,8 @@ class WindowWorld final : public WorldOf<WindowWorld<Scheme, Sync>,
 
     const std::uint64_t count = std::min<std::uint64_t>(viewport.count, slots);
     const std::uint64_t first = std::min(viewport.first.value_or(0), slots - count);
-    for (std::uint64_t i = first; i < first + count; ++i) {
+    for (std::uint64_t i = first; i < first + count; ++i)
       picture->entries.push_back(draw_entry(base + i));
-    }
     picture->sample_stride = (slots + most_samples - 1) / most_samples;
     for (std::uint64_t i = 0; i < slots; i += picture->sample_stride) {
       const auto& entry = window_->entry_at(window_->slot_of(base + i));
@@ -166,9 +162,7 @@ class WindowWorld final : public WorldOf<WindowWorld<Scheme, Sync>,
     const auto is_empty = [this](EntryId id) {
       return engine::peek(window_->entry_at(window_->slot_of(id)).tail) == nullptr;
     };
-    while (end > window_->peek_start() && is_empty(one_before(end))) {
-      end = one_before(end);
-    }
+    while (end > window_->peek_start() && is_empty(one_before(end))) end = one_before(end);
     return end;
   }
 

@@ -1,9 +1,3 @@
-#pragma once
-
-#include "structures/notify/notify_terms.hpp"
-
-namespace ringside::core::notify_dispatch_locked {
-
 inline constexpr Flaw flaw{"notify-dispatch-locked",
                            "Callbacks run under the module lock.",
                            "A listener that takes a lock of its own deadlocks.",
@@ -21,5 +15,3 @@ struct Layer : Right {
     self.drop_module_lock();
   }
 };
-
-}  // namespace ringside::core::notify_dispatch_locked

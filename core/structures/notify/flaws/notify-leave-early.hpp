@@ -1,9 +1,3 @@
-#pragma once
-
-#include "structures/notify/notify_terms.hpp"
-
-namespace ringside::core::notify_leave_early {
-
 inline constexpr Flaw flaw{"notify-leave-early",
                            "The owner sees the FIFO empty, and gives up ownership in a later step.",
                            "An event is stranded.",
@@ -23,5 +17,3 @@ struct Layer : Right {
     return self.Right::leave(turn, delivered) && !saw_empty;
   }
 };
-
-}  // namespace ringside::core::notify_leave_early

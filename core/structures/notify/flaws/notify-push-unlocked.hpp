@@ -1,9 +1,3 @@
-#pragma once
-
-#include "structures/notify/notify_terms.hpp"
-
-namespace ringside::core::notify_push_unlocked {
-
 inline constexpr Flaw flaw{"notify-push-unlocked",
                            "The event is pushed after the module lock is released.",
                            "Listeners hear the changes out of order.",
@@ -25,5 +19,3 @@ struct Layer : Right {
     return has_room ? ChangeResult::made : ChangeResult::full;
   }
 };
-
-}  // namespace ringside::core::notify_push_unlocked

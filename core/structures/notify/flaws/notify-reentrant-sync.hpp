@@ -1,9 +1,3 @@
-#pragma once
-
-#include "structures/notify/notify_terms.hpp"
-
-namespace ringside::core::notify_reentrant_sync {
-
 inline constexpr Flaw flaw{"notify-reentrant-sync",
                            "Sync does not notice that its caller is the owner.",
                            "A callback waits for itself.",
@@ -20,5 +14,3 @@ struct Layer : Right {
     return state.holder == self.this_thread();
   }
 };
-
-}  // namespace ringside::core::notify_reentrant_sync

@@ -1,9 +1,3 @@
-#pragma once
-
-#include "structures/notify/notify_terms.hpp"
-
-namespace ringside::core::notify_release_in_callback {
-
 inline constexpr Flaw flaw{"notify-release-in-callback",
                            "The hold and ownership are one field.",
                            "A callback calls release, and two callbacks overlap.",
@@ -22,5 +16,3 @@ struct Layer : Right {
     return true;
   }
 };
-
-}  // namespace ringside::core::notify_release_in_callback

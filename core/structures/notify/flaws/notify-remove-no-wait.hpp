@@ -1,9 +1,3 @@
-#pragma once
-
-#include "structures/notify/notify_terms.hpp"
-
-namespace ringside::core::notify_remove_no_wait {
-
 inline constexpr Flaw flaw{"notify-remove-no-wait",
                            "Remove returns while the callback runs.",
                            "The listener is destroyed under its own callback.",
@@ -20,5 +14,3 @@ struct Layer : Right {
     return true;
   }
 };
-
-}  // namespace ringside::core::notify_remove_no_wait

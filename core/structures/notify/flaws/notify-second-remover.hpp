@@ -1,9 +1,3 @@
-#pragma once
-
-#include "structures/notify/notify_terms.hpp"
-
-namespace ringside::core::notify_second_remover {
-
 inline constexpr Flaw flaw{"notify-second-remover",
                            "Remove returns at once if the listener is already off the list.",
                            "The second caller destroys it under its own callback.",
@@ -20,5 +14,3 @@ struct Layer : Right {
     return !was_listed || self.Right::await_callback(listener, was_listed, owner);
   }
 };
-
-}  // namespace ringside::core::notify_second_remover

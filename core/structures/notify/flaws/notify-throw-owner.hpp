@@ -1,9 +1,3 @@
-#pragma once
-
-#include "structures/notify/notify_terms.hpp"
-
-namespace ringside::core::notify_throw_owner {
-
 inline constexpr Flaw flaw{"notify-throw-owner",
                            "An exception skips giving up ownership.",
                            "Nothing is ever delivered again.",
@@ -21,5 +15,3 @@ struct Layer : Right {
     return self.Right::leave(turn, delivered);
   }
 };
-
-}  // namespace ringside::core::notify_throw_owner

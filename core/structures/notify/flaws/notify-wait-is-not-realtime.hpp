@@ -1,9 +1,3 @@
-#pragma once
-
-#include "structures/notify/notify_terms.hpp"
-
-namespace ringside::core::notify_wait_is_not_realtime {
-
 inline constexpr Flaw flaw{"notify-wait-is-not-realtime",
                            "Sync is trusted to be real-time, in place of the gate.",
                            "A listener hears of one state while the module is in the next.",
@@ -23,5 +17,3 @@ struct Layer : Right {
     return result;
   }
 };
-
-}  // namespace ringside::core::notify_wait_is_not_realtime

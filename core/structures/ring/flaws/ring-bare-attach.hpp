@@ -1,9 +1,3 @@
-#pragma once
-
-#include "structures/ring/ring_terms.hpp"
-
-namespace ringside::core::ring_bare_attach {
-
 inline constexpr Flaw flaw{"ring-bare-attach",
                            "Attach reads the head and raises that byte, with no flags.",
                            "Under the cas guard it raises a byte that has become payload.",
@@ -25,5 +19,3 @@ struct Layer : Right {
     // There is nothing to clear.
   }
 };
-
-}  // namespace ringside::core::ring_bare_attach

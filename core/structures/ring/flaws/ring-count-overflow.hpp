@@ -1,9 +1,3 @@
-#pragma once
-
-#include "structures/ring/ring_terms.hpp"
-
-namespace ringside::core::ring_count_overflow {
-
 inline constexpr Flaw flaw{"ring-count-overflow",
                            "There is no limit on readers.",
                            "The 256th wraps the count to 0, and the barrier is gone.",
@@ -21,5 +15,3 @@ struct Layer : Right {
     return true;
   }
 };
-
-}  // namespace ringside::core::ring_count_overflow

@@ -1,9 +1,3 @@
-#pragma once
-
-#include "structures/ring/ring_terms.hpp"
-
-namespace ringside::core::ring_evict_then_drop {
-
 inline constexpr Flaw flaw{"ring-evict-then-drop",
                            "The writer deletes records as it scans.",
                            "History is lost, and the message is dropped all the same.",
@@ -25,5 +19,3 @@ struct Layer : Right {
     return head;
   }
 };
-
-}  // namespace ringside::core::ring_evict_then_drop

@@ -1,9 +1,3 @@
-#pragma once
-
-#include "structures/ring/ring_terms.hpp"
-
-namespace ringside::core::ring_lost_wakeup {
-
 inline constexpr Flaw flaw{
     "ring-lost-wakeup",
     "A reader joins the waiters and sleeps without looking at the tail again.",
@@ -22,5 +16,3 @@ struct Layer : Right {
     return self.waiters_.sleep(ticket, deadline, stop);
   }
 };
-
-}  // namespace ringside::core::ring_lost_wakeup

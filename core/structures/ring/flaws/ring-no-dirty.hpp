@@ -1,9 +1,3 @@
-#pragma once
-
-#include "structures/ring/ring_terms.hpp"
-
-namespace ringside::core::ring_no_dirty {
-
 inline constexpr Flaw flaw{"ring-no-dirty",
                            "Attach sets BUSY but not DIRTY.",
                            "Under the cas guard the writer's stale scan passes its CAS.",
@@ -25,5 +19,3 @@ struct Layer : Right {
     }
   }
 };
-
-}  // namespace ringside::core::ring_no_dirty

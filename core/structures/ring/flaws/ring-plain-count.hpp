@@ -1,9 +1,3 @@
-#pragma once
-
-#include "structures/ring/ring_terms.hpp"
-
-namespace ringside::core::ring_plain_count {
-
 inline constexpr Flaw flaw{"ring-plain-count",
                            "A reader count is raised by a load and a store.",
                            "Two readers count as one, and the writer recycles under a reader.",
@@ -21,5 +15,3 @@ struct Layer : Right {
     self.count_at(at).store(count + 1, std::memory_order_relaxed);
   }
 };
-
-}  // namespace ringside::core::ring_plain_count

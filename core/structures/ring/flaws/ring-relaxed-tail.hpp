@@ -1,9 +1,3 @@
-#pragma once
-
-#include "structures/ring/ring_terms.hpp"
-
-namespace ringside::core::ring_relaxed_tail {
-
 inline constexpr Flaw flaw{"ring-relaxed-tail",
                            "The tail is published with a relaxed store.",
                            "Reading the payload races with writing it.",
@@ -22,5 +16,3 @@ struct Layer : Right {
     self.writer_.written.add();
   }
 };
-
-}  // namespace ringside::core::ring_relaxed_tail

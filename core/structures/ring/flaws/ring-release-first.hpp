@@ -1,9 +1,3 @@
-#pragma once
-
-#include "structures/ring/ring_terms.hpp"
-
-namespace ringside::core::ring_release_first {
-
 inline constexpr Flaw flaw{"ring-release-first",
                            "A reader lowers its old count before it raises the new one.",
                            "Under the cas guard there is, for a moment, no barrier.",
@@ -21,5 +15,3 @@ struct Layer : Right {
     self.raise_count(to);
   }
 };
-
-}  // namespace ringside::core::ring_release_first

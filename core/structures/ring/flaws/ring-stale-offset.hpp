@@ -1,9 +1,3 @@
-#pragma once
-
-#include "structures/ring/ring_terms.hpp"
-
-namespace ringside::core::ring_stale_offset {
-
 inline constexpr Flaw flaw{"ring-stale-offset",
                            "A saved offset is not checked against the head.",
                            "The reader resumes in the middle of a newer record.",
@@ -20,5 +14,3 @@ struct Layer : Right {
     return saved <= tail ? std::optional(saved) : std::nullopt;
   }
 };
-
-}  // namespace ringside::core::ring_stale_offset

@@ -1,9 +1,3 @@
-#pragma once
-
-#include "structures/window/window_terms.hpp"
-
-namespace ringside::core::window_check_then_pin {
-
 inline constexpr Flaw flaw{"window-check-then-pin",
                            "Get tests the count, and raises it in a second step.",
                            "It revives a freed entry.",
@@ -22,5 +16,3 @@ struct Layer : Right {
     return true;
   }
 };
-
-}  // namespace ringside::core::window_check_then_pin

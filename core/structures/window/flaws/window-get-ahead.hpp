@@ -1,9 +1,3 @@
-#pragma once
-
-#include "structures/window/window_terms.hpp"
-
-namespace ringside::core::window_get_ahead {
-
 inline constexpr Flaw flaw{"window-get-ahead",
                            "Get bounds ids by start, and not by last_start.",
                            "In scheme 2 it returns the value of the id one lap earlier.",
@@ -21,5 +15,3 @@ struct Layer : Right {
     return id >= lowest && id - lowest < self.sizes_.special;
   }
 };
-
-}  // namespace ringside::core::window_get_ahead

@@ -1,9 +1,3 @@
-#pragma once
-
-#include "structures/window/window_terms.hpp"
-
-namespace ringside::core::window_no_recheck {
-
 inline constexpr Flaw flaw{"window-no-recheck",
                            "Get does not read start again after it pins.",
                            "It returns the value of the id one lap later.",
@@ -20,5 +14,3 @@ struct Layer : Right {
     return true;
   }
 };
-
-}  // namespace ringside::core::window_no_recheck

@@ -1,9 +1,3 @@
-#pragma once
-
-#include "structures/window/window_terms.hpp"
-
-namespace ringside::core::window_no_reserve {
-
 inline constexpr Flaw flaw{"window-no-reserve",
                            "The sync barrier is written as an ordinary set.",
                            "A new leader with a full window never recovers.",
@@ -20,5 +14,3 @@ struct Layer : Right {
     return self.sizes_.common;
   }
 };
-
-}  // namespace ringside::core::window_no_reserve

@@ -1,9 +1,3 @@
-#pragma once
-
-#include "structures/window/window_terms.hpp"
-
-namespace ringside::core::window_null_first {
-
 inline constexpr Flaw flaw{"window-null-first",
                            "The mover stores NULL before it raises start.",
                            "In scheme 3 a set lands in an id that has slid out.",
@@ -21,5 +15,3 @@ struct Layer : Right {
     self.raise_start(id + 1);
   }
 };
-
-}  // namespace ringside::core::window_null_first

@@ -1,9 +1,3 @@
-#pragma once
-
-#include "structures/window/window_terms.hpp"
-
-namespace ringside::core::window_overwrite_counts {
-
 inline constexpr Flaw flaw{"window-overwrite-counts",
                            "Every overwrite raises the count.",
                            "The mover waits for ever, even with one thread.",
@@ -26,5 +20,3 @@ struct Layer : Right {
     entry.word.fetch_add(entry_word::one, std::memory_order_seq_cst);
   }
 };
-
-}  // namespace ringside::core::window_overwrite_counts

@@ -1,9 +1,3 @@
-#pragma once
-
-#include "structures/window/window_terms.hpp"
-
-namespace ringside::core::window_reader_frees {
-
 inline constexpr Flaw flaw{"window-reader-frees",
                            "The revert that reaches 0 frees the chain.",
                            "In scheme 2 the mover frees it too: a double free.",
@@ -23,5 +17,3 @@ struct Layer : Right {
     self.chains_->free_chain(call, entry);
   }
 };
-
-}  // namespace ringside::core::window_reader_frees

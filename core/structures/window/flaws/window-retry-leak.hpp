@@ -1,9 +1,3 @@
-#pragma once
-
-#include "structures/window/window_terms.hpp"
-
-namespace ringside::core::window_retry_leak {
-
 inline constexpr Flaw flaw{"window-retry-leak",
                            "Get finds that start has passed its id, and leaves without unpinning.",
                            "The count never falls, and the mover waits for ever.",
@@ -20,5 +14,3 @@ struct Layer : Right {
     return id >= self.start();
   }
 };
-
-}  // namespace ringside::core::window_retry_leak

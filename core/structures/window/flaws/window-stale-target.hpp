@@ -1,9 +1,3 @@
-#pragma once
-
-#include "structures/window/window_terms.hpp"
-
-namespace ringside::core::window_stale_target {
-
 inline constexpr Flaw flaw{"window-stale-target",
                            "The mover exchanges start for a target that it worked out earlier.",
                            "In scheme 2 start moves backwards.",
@@ -21,5 +15,3 @@ struct Layer : Right {
     return true;
   }
 };
-
-}  // namespace ringside::core::window_stale_target

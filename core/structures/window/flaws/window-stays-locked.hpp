@@ -1,9 +1,3 @@
-#pragma once
-
-#include "structures/window/window_terms.hpp"
-
-namespace ringside::core::window_stays_locked {
-
 inline constexpr Flaw flaw{"window-stays-locked",
                            "A refused overwrite returns without restoring the state.",
                            "In schemes 2 and 3 the entry is LOCKED for ever.",
@@ -20,5 +14,3 @@ struct Layer : Right {
     return SetResult::refused;
   }
 };
-
-}  // namespace ringside::core::window_stays_locked

@@ -1,9 +1,3 @@
-#pragma once
-
-#include "structures/window/window_terms.hpp"
-
-namespace ringside::core::window_test_then_lock {
-
 inline constexpr Flaw flaw{"window-test-then-lock",
                            "LOCKED is tested, and then stored.",
                            "In schemes 2 and 3 two threads own one entry.",
@@ -23,5 +17,3 @@ struct Layer : Right {
     return true;
   }
 };
-
-}  // namespace ringside::core::window_test_then_lock

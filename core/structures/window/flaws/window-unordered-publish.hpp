@@ -1,9 +1,3 @@
-#pragma once
-
-#include "structures/window/window_terms.hpp"
-
-namespace ringside::core::window_unordered_publish {
-
 inline constexpr Flaw flaw{"window-unordered-publish",
                            "A mover stores last_start without waiting its turn.",
                            "In scheme 2 a slot is reused before it is cleaned.",
@@ -19,5 +13,3 @@ struct Layer : Right {
     // An earlier mover may still be cleaning, and our store to last_start will vouch for it too.
   }
 };
-
-}  // namespace ringside::core::window_unordered_publish

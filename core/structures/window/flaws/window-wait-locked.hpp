@@ -1,9 +1,3 @@
-#pragma once
-
-#include "structures/window/window_terms.hpp"
-
-namespace ringside::core::window_wait_locked {
-
 inline constexpr Flaw flaw{"window-wait-locked",
                            "The mover waits for readers while it holds its lock.",
                            "In schemes 1 and 3 it deadlocks with a reader that calls set.",
@@ -21,5 +15,3 @@ struct Layer : Right {
     return self.Right::take_last_count(id, flags);
   }
 };
-
-}  // namespace ringside::core::window_wait_locked
