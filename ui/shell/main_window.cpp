@@ -127,8 +127,8 @@ Mode* MainWindow::make_mode(ModeId id) {
 void MainWindow::fill_top_bar() {
   connect(top_bar_, &TopBar::wants_scenario, this, &MainWindow::open);
   connect(top_bar_, &TopBar::wants_mode, this, &MainWindow::switch_to);
-  for (std::uint8_t i = 0; i < modes_.size(); ++i) {
-    const ModeId id{i};
+  for (std::size_t i = 0; i < modes_.size(); ++i) {
+    const auto id = static_cast<ModeId>(i);
     const QKeySequence key(id == ModeId::file ? "" : qformat("Ctrl+{}", i + 1));
     top_bar_->add_tab(id, key);
     if (!key.isEmpty()) addAction(qt(name_of(id)), key, this, [this, id] { switch_to(id); });

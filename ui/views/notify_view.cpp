@@ -290,7 +290,7 @@ struct NotifyView final : View {
   QString caption(const core::Frame& frame) const override {
     constexpr std::array promises{"exit: ordered and serial", "wait: delivered on return",
                                   "gate: real-time"};
-    const NotifyPicture& queue = frame.picture_as<NotifyPicture>();
+    const auto& queue = frame.picture_as<NotifyPicture>();
     return qformat("{} · {} pushed", promises.at(static_cast<std::size_t>(queue.strategy)),
                    grouped(queue.totals.pushed));
   }

@@ -146,7 +146,7 @@ QString RingScene::explain(const RingPicture::RecordSpan& record) {
 /// The whole ring as a band, the readers' lags beside it, and some bytes in close-up below.
 struct RingView final : View {
   void paint(Canvas& canvas, QSizeF size, const core::Frame& frame) const override {
-    const RingPicture& ring = frame.picture_as<RingPicture>();
+    const auto& ring = frame.picture_as<RingPicture>();
     const RingGeometry geometry(size, ring.capacity);
     const RingScene scene{canvas, geometry, frame, ring};
     const Theme& theme = canvas.theme;
@@ -169,7 +169,7 @@ struct RingView final : View {
   }
 
   QString caption(const core::Frame& frame) const override {
-    const RingPicture& ring = frame.picture_as<RingPicture>();
+    const auto& ring = frame.picture_as<RingPicture>();
     const QString guard = ring.guard == Guard::cas ? "cas guard" : "rwlock guard";
     return qformat("{0} · {1} record{4} · offsets {2} to {3}",
                    ring.file_layout.empty() ? guard : qt(ring.file_layout),
@@ -183,14 +183,14 @@ struct RingView final : View {
 
   void scroll(int notches, const core::Frame& frame) override {
     constexpr std::int64_t bytes_per_notch = 8;
-    const RingPicture& ring = frame.picture_as<RingPicture>();
+    const auto& ring = frame.picture_as<RingPicture>();
     const auto first = static_cast<std::int64_t>(ring.detail_first) + notches * bytes_per_notch;
     first_ = static_cast<std::uint64_t>(std::max<std::int64_t>(first, 0));
     if (*first_ + ring.detail_bytes.size() > ring.tail) follow();
   }
 
   void click(QPointF point, QSizeF size, const core::Frame& frame) override {
-    const RingPicture& ring = frame.picture_as<RingPicture>();
+    const auto& ring = frame.picture_as<RingPicture>();
     const auto index = RingGeometry(size, ring.capacity).index_at(point);
     if (!index) return follow();
     first_ = ring.head + (*index + ring.capacity - ring.head % ring.capacity) % ring.capacity;

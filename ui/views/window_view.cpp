@@ -246,7 +246,7 @@ struct WindowView final : View {
   QString caption(const core::Frame& frame) const override {
     constexpr std::array guards{"a read-write lock", "entry states and last_start",
                                 "entry states alone"};
-    const WindowPicture& window = frame.picture_as<WindowPicture>();
+    const auto& window = frame.picture_as<WindowPicture>();
     return qformat("scheme {}: {} · start {} · end {}", window.scheme,
                    guards.at(static_cast<std::size_t>(window.scheme - 1)), grouped(window.start),
                    grouped(window.end));
@@ -257,14 +257,14 @@ struct WindowView final : View {
   }
 
   void scroll(int notches, const core::Frame& frame) override {
-    const WindowPicture& window = frame.picture_as<WindowPicture>();
+    const auto& window = frame.picture_as<WindowPicture>();
     const auto first = static_cast<std::int64_t>(window.entries.front().id - window.base);
     first_ =
         static_cast<std::uint64_t>(std::max<std::int64_t>(0, first + std::int64_t{2} * notches));
   }
 
   void click(QPointF point, QSizeF size, const core::Frame& frame) override {
-    const WindowPicture& window = frame.picture_as<WindowPicture>();
+    const auto& window = frame.picture_as<WindowPicture>();
     const WindowGeometry geometry(size, window.special_size);
     if (!geometry.has_overview || !geometry.overview.adjusted(0, -6, 0, 10).contains(point)) return;
     const double share = (point.x() - geometry.overview.left()) / geometry.overview.width();

@@ -38,10 +38,10 @@ class Job {
   /// Abandons the present work. `done` gets what `work(progress)` returns or throws, or at once
   /// that no thread could be started.
   template <class Work, class Done>
-  void start(Work work, Done done) {
+  void start(const Work& work, Done done) {
     using Outcome = Result<std::invoke_result_t<Work&, const Progress&>>;
     launch(
-        [work, done](const Progress& progress) mutable -> Task {
+        [work = work, done](const Progress& progress) mutable -> Task {
           return [done, outcome = Outcome(work(progress))] { done(outcome); };
         },
         [done](const std::string& cause) { done(Outcome(std::unexpect, cause)); });

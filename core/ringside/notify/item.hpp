@@ -69,9 +69,9 @@ template <class Event>
 template <class Event>
 void dispose(Item<Event>& item) {
   if (is_task<Event>(item)) {
-    delete std::get<1>(item).release();
+    delete std::get_if<1>(&item)->release();
   } else if constexpr (!is_plain_data<Event>) {
-    delete std::get<0>(item).release();
+    delete std::get_if<0>(&item)->release();
   }
 }
 
