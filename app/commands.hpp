@@ -18,6 +18,8 @@ struct Arguments {
   std::vector<std::string> overrides;
   std::vector<std::string> sweeps;
   std::size_t repeats = 5;
+  std::optional<std::size_t> jobs;
+  bool orders = false;
   bool json = false;
   bool csv = false;
   bool follow = false;

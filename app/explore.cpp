@@ -1,14 +1,19 @@
 #include "modes/explore/explore.hpp"
 
+#include <unistd.h>
+
+#include <condition_variable>
 #include <filesystem>
 #include <format>
 #include <print>
 #include <ringside/sync/parking.hpp>
+#include <thread>
 
 #include "app/commands.hpp"
 #include "app/interruption.hpp"
-#include "app/output.hpp"
+#include "app/order_report.hpp"
 #include "files/disk.hpp"
+#include "files/knobs.hpp"
 #include "files/scenario_file.hpp"
 #include "model/wording.hpp"
 
@@ -30,8 +35,23 @@ void check_place_to_save(const Arguments& arguments, const core::Scenario& run) 
   }
 }
 
-void print_as_json(const Exploration& found, const core::StepRun& run) {
+/// Keeps a line up to date on a terminal, until it is stopped.
+void show_progress(const std::stop_token& stop, const engine::SearchProgress& progress) {
+  const auto began = std::chrono::steady_clock::now();
+  std::mutex mutex;
+  std::unique_lock lock(mutex);
+  std::condition_variable_any never;
+  while (isatty(STDERR_FILENO) == 1 && !never.wait_for(lock, stop, std::chrono::seconds(1),
+                                                       [&] { return stop.stop_requested(); })) {
+    const std::string line = core::progress_sentence(progress, std::chrono::steady_clock::now() - began);
+    std::fputs(("\r\x1b[K" + line).c_str(), stderr);
+  }
+  if (isatty(STDERR_FILENO) == 1) std::fputs("\r\x1b[K", stderr);
+}
+
+Json as_json(const Exploration& found, const core::StepRun& run) {
   Json json{{"verdict", name_of(found.result)},
+            {"memory", name_of(run.play().scenario.rules.model)},
             {"executions", found.executions},
             {"violation", nullptr},
             {"bounds", bounds_of(run.play())},
@@ -42,7 +62,7 @@ void print_as_json(const Exploration& found, const core::StepRun& run) {
                          {"message", found.violation->message},
                          {"steps", steps_as_json(run)}};
   }
-  print_json(json);
+  return json;
 }
 
 void print_as_text(const Exploration& found, const core::StepRun& run) {
@@ -52,6 +72,7 @@ void print_as_text(const Exploration& found, const core::StepRun& run) {
   if (found.violation) {
     std::print("violated ({}): {}\nFound after {}.\n", found.violation->kind.name,
                found.violation->message, effort);
+    if (found.stale_steps() > 0) std::print("{}\n", staleness_sentence(found));
   } else if (found.result == Exploration::Result::holds) {
     std::print("holds: {}, which cover every interleaving.\n", effort);
     if (const core::Flaw* flaw = run.play().scenario.flaw)
@@ -75,12 +96,27 @@ Exit explore(const Arguments& arguments) {
   core::StepRun run(loaded);
   if (!arguments.save.empty()) check_place_to_save(arguments, run.saved());
   const std::chrono::duration<double> limit(arguments.seconds.value_or(default_seconds));
-  const Exploration found =
-      core::explore(run.play(), {.deadline = deadline_after(limit), .stop = interruption()});
+  engine::SearchProgress progress;
+  const engine::SearchOptions options{.deadline = deadline_after(limit),
+                                      .stop = interruption(),
+                                      .jobs = arguments.jobs.value_or(core::all_cores()),
+                                      .progress = &progress};
+  std::optional<std::jthread> ticker(std::in_place, show_progress, std::cref(progress));
+  const Exploration found = core::explore(run.play(), options);
+  const core::OrderStudy study =
+      arguments.orders ? study_orders(run.play(), found.result, core::knob_at, options) : core::OrderStudy();
+  ticker.reset();
   run.follow(found.schedule);
   if (found.violation && !arguments.save.empty()) save_scenario(arguments.save, run.saved());
   // After saving, as printing may fail.
-  arguments.json ? print_as_json(found, run) : print_as_text(found, run);
+  if (arguments.json) {
+    Json json = as_json(found, run);
+    if (arguments.orders) add_to_json(json, study, found);
+    print_json(json);
+  } else {
+    print_as_text(found, run);
+    if (arguments.orders) print_study(study, found);
+  }
   if (found.violation) return Exit::violation;
   if (!arguments.save.empty()) {
     std::error_code absent;
@@ -90,7 +126,7 @@ Exit explore(const Arguments& arguments) {
                    ? std::format("; {} still has what it had", arguments.save)
                    : "");
   }
-  return found.result == Exploration::Result::holds ? Exit::fine : Exit::incomplete;
+  return found.result == Exploration::Result::holds && study.is_complete ? Exit::fine : Exit::incomplete;
 }
 
 }  // namespace ringside::app

@@ -21,6 +21,7 @@ class CommandLine {
         "With no subcommand it opens the window. SCENARIO is a name from 'ringside list', or a "
         "file.\nExit status: 0 fine, 1 a violation, 2 bad input, 3 the search ended incomplete.");
     takes_scenario(program_)->required(false);
+    takes_memory(program_);
 
     takes_json(add("list", "List the built-in scenarios and lessons", app::list));
 
@@ -29,10 +30,16 @@ class CommandLine {
     takes_seconds(run, "When to stop (by default roles run for 2, and scripts to their end)");
     takes_json(run);
 
-    CLI::App& explore = add("explore", "Search every interleaving", app::explore);
+    CLI::App& explore = add("explore", "Search every execution", app::explore);
     takes_scenario(explore);
     takes_seconds(explore, "When to give up (default 60)");
     explore.add_option("--save", arguments_.save, "Save the failing run here")->type_name("FILE");
+    takes_memory(explore);
+    explore.add_flag("--orders", arguments_.orders,
+                     "Find the weakest memory orders that hold, or the least that cure a failure");
+    explore.add_option("--jobs", arguments_.jobs, "Threads that search (default: one for each core)")
+        ->type_name("N")
+        ->check(CLI::Range(1, 1024).description(""));
     takes_json(explore);
 
     CLI::App& replay =
@@ -61,6 +68,7 @@ class CommandLine {
 
     CLI::App& render = add("render", "Draw a scenario, a saved run or a ring file", app::render);
     takes_scenario(render);
+    takes_memory(render);
     render
         .add_option("--out", arguments_.out,
                     "A .png, .svg or .pdf; an animated .gif; or a .json trace")
@@ -103,6 +111,12 @@ class CommandLine {
         ->allow_extra_args(false);
     return command.add_option("SCENARIO", arguments_.scenario, "A built-in name or a file")
         ->required();
+  }
+
+  void takes_memory(CLI::App& command) {
+    const auto choose = [this](const std::string& model) { arguments_.overrides.push_back("memory=" + model); };
+    command.add_option_function<std::string>("--memory", choose, "The memory model (default c++)")
+        ->transform(CLI::IsMember({"c++", "sc"}, CLI::ignore_case));
   }
 
   void takes_seconds(CLI::App& command, const char* help) {

@@ -31,7 +31,8 @@ inline void print_json(const Json& json) {
                      {"operation", core::in_words(run.play().scenario.structure->phrases, fact)},
                      {"fact", core::notation_of(fact)},
                      {"source", source_of(record.step.access.where)},
-                     {"during", record.activity}});
+                     {"during", record.activity},
+                     {"stale", record.departure.is_stale()}});
   }
   return steps;
 }

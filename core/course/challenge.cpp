@@ -26,6 +26,9 @@ std::vector<std::string> scheduling_hints(const StepRun& solution) {
   }
   hints.insert(hints.begin(), std::format("It can be done in {}: {}.",
                                           counted(turns.size(), "turn"), joined(turns, ", then ")));
+  for (std::size_t i = 0; i < steps.size(); ++i) {
+    if (steps[i].departure) hints.push_back(std::format("At step {}, {}.", i + 1, solution.describe(steps[i]).sentence));
+  }
   return hints;
 }
 
@@ -52,6 +55,7 @@ Lesson challenge_for(const std::string& flaw) {
   StepRun solution(solved);
   solution.follow(explore(solution.play(), {}).schedule);
   const bool one_thread = solved.threads.size() == 1;
+  const bool is_weak = solved.flaw->needs == Needs::a_stale_load;
 
   Scenario given = solved;
   if (one_thread) given.description.clear();
@@ -59,6 +63,8 @@ Lesson challenge_for(const std::string& flaw) {
                                     solved.flaw->wrong_step, solved.flaw->outcome,
                                     one_thread ? "One thread is enough. Choose the operations in "
                                                  "the Scripts tab, and step through them."
+                                    : is_weak ? "No order of the threads is enough: a load must be "
+                                                "stale. The arrow beside a Step button chooses what it reads."
                                                : "You are the scheduler."),
                 .mode = ModeId::step,
                 .until = {until::Violated{{solved.flaw->violation}}},

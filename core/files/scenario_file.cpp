@@ -4,9 +4,9 @@
 #include <filesystem>
 #include <format>
 #include <nlohmann/json.hpp>
-#include <sstream>
 
 #include "files/disk.hpp"
+#include "files/run_file.hpp"
 #include "files/toml_reader.hpp"
 #include "model/bad_input.hpp"
 #include "model/wording.hpp"
@@ -18,7 +18,7 @@ namespace {
 
 const std::vector<std::string> top_keys{"format", "title",   "description", "structure",
                                         "flaw",   "setup",   "schedule",    "params",
-                                        "thread", "listener"};
+                                        "thread", "listener", "memory", "orders", "story"};
 
 /// TOML gives a key to the last table that was opened, which is easy to miss.
 TableReader::Elsewhere where_keys_belong(const Structure* structure) {
@@ -158,27 +158,7 @@ void read_listeners(const TableReader& file, Scenario& scenario) {
   }
 }
 
-/// "reader: load start", or just "reader". A thread's name may itself have a colon.
-ScheduledStep read_scheduled_step(const std::string& text, const Scenario& scenario) {
-  const auto colon = text.rfind(':');
-  if (colon == std::string::npos ||
-      std::ranges::count(scenario.threads, text, &ThreadGroup::name)) {
-    return {text, ""};
-  }
-  return {text.substr(0, colon), normalised(text.substr(colon + 1))};
-}
-
-std::string toml_text(const std::string& text) {
-  std::ostringstream out;
-  out << toml::toml_formatter(toml::value(text), toml::format_flags::allow_unicode_strings);
-  return out.str();
-}
-
-std::string toml_script(const Script& script) {
-  std::vector<std::string> texts;
-  for (const Operation& operation : script) texts.push_back(toml_text(operation.text));
-  return std::format("[{}]", joined(texts, ", "));
-}
+std::string toml_script(const Script& script) { return toml_list(names_of(script, &Operation::text)); }
 
 std::string toml_thread(const ThreadGroup& group) {
   std::string out = std::format("\n[[thread]]\nname = {}\n", toml_text(group.name));
@@ -220,14 +200,14 @@ Scenario parse_scenario(std::string_view toml, const std::string& name) {
   if (const toml::table* params = file.table("params"))
     read_parameters(*params, scenario, counted_roles, file.find("flaw") != nullptr);
   read_listeners(file, scenario);
-  for (const auto& step : file.texts("schedule"))
-    scenario.schedule.push_back(read_scheduled_step(step.text, scenario));
+  read_run(file, scenario);
   return scenario;
 }
 
 // Laid out by hand, as toml++ would sort the keys and put the threads before the title.
 std::string to_toml(const Scenario& scenario) {
-  const std::int64_t format = scenario.schedule.empty() ? file_format : scenario.schedule_format;
+  const std::int64_t least = scenario.rules == engine::Rules{} ? file_format : run_format;
+  const std::int64_t format = scenario.schedule.empty() ? least : scenario.schedule_format;
   std::string out = std::format("format = {}\ntitle = {}\n", format, toml_text(scenario.title));
   if (!scenario.description.empty()) {
     out += std::format("description = {}\n", toml_text(scenario.description));
@@ -235,13 +215,7 @@ std::string to_toml(const Scenario& scenario) {
   out += std::format("structure = \"{}\"\n", scenario.structure->name);
   if (scenario.flaw != nullptr) out += std::format("flaw = \"{}\"\n", scenario.flaw->id);
   if (!scenario.setup.empty()) out += std::format("setup = {}\n", toml_script(scenario.setup));
-  if (!scenario.schedule.empty()) {
-    out += "schedule = [\n";
-    for (const auto& [thread, step] : scenario.schedule) {
-      out += std::format("  {},\n", toml_text(step.empty() ? thread : thread + ": " + step));
-    }
-    out += "]\n";
-  }
+  out += run_keys(scenario);
   // Every parameter, so that the file means the same if a default changes.
   out += "\n[params]\n";
   for (const Parameter& parameter : scenario.structure->parameters) {
@@ -255,7 +229,7 @@ std::string to_toml(const Scenario& scenario) {
     out += std::format("\n[[listener]]\nname = {}\n", toml_text(listener.name));
     if (!listener.script.empty()) out += std::format("script = {}\n", toml_script(listener.script));
   }
-  return out;
+  return out + run_tables(scenario);
 }
 
 void save_scenario(const std::string& path, const Scenario& scenario) {

@@ -15,19 +15,6 @@ using Lines = std::vector<std::string_view>;
 
 constexpr std::string_view member_indent = "  ";
 
-Lines lines_of(std::string_view path) {
-  Lines lines;
-  for (const auto line : std::views::split(embedded_text(path), '\n')) lines.emplace_back(line);
-  return lines;
-}
-
-bool begins_member(std::string_view line, std::string_view name) {
-  const std::size_t parenthesis = line.find('(');
-  return line.find_first_not_of(' ') == member_indent.size() && !line.starts_with("  /") &&
-         parenthesis != std::string_view::npos &&
-         line.substr(0, parenthesis).ends_with(std::format(" {}", name));
-}
-
 std::string at_the_margin(const Lines& lines) {
   std::string text;
   for (const std::string_view line : lines)
@@ -42,8 +29,23 @@ std::string_view embedded_text(std::string_view path) {
   return found == nullptr ? std::string_view() : found->text;
 }
 
+Lines source_lines(std::string_view path) {
+  Lines lines;
+  for (const auto line : std::views::split(embedded_text(path), '\n')) lines.emplace_back(line);
+  return lines;
+}
+
+std::string_view member_begun_by(std::string_view line) {
+  if (line.find_first_not_of(' ') != member_indent.size() || line.starts_with("  /") ||
+      !line.contains('(')) {
+    return {};
+  }
+  const std::string_view head = line.substr(0, line.find('('));
+  return head.substr(head.rfind(' ') + 1);
+}
+
 std::string_view source_line(std::string_view path, std::uint32_t line) {
-  const Lines lines = lines_of(path);
+  const Lines lines = source_lines(path);
   if (line == 0 || line > lines.size()) return {};
   const std::string_view text = lines[line - 1];
   return text.substr(std::min(text.find_first_not_of(' '), text.size()));
@@ -51,9 +53,9 @@ std::string_view source_line(std::string_view path, std::uint32_t line) {
 
 // The source is formatted, so indentation shows where a member begins and ends.
 std::string right_code(const Flaw& flaw) {
-  const Lines lines = lines_of(std::format("core/ringside/{}", flaw.right.file));
+  const Lines lines = source_lines(std::format("core/ringside/{}", flaw.right.file));
   auto first =
-      std::ranges::find_if(lines, [&](auto line) { return begins_member(line, flaw.right.name); });
+      std::ranges::find_if(lines, [&](auto line) { return member_begun_by(line) == flaw.right.name; });
   if (first == lines.end()) return {};
   const auto last = first->ends_with('}') ? first : std::find(first, lines.end() - 1, "  }");
   while (first[-1].starts_with("  ///") || first[-1].starts_with("  template")) --first;
@@ -61,7 +63,7 @@ std::string right_code(const Flaw& flaw) {
 }
 
 std::string wrong_code(const Flaw& flaw) {
-  const Lines lines = lines_of(flaw.written.file_name());
+  const Lines lines = source_lines(flaw.written.file_name());
   Lines kept;
   bool is_switch = false;
   for (auto line = std::ranges::find(lines, "  using Right::Right;") + 2; *line != "};"; ++line) {

@@ -5,6 +5,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "model/flaw.hpp"
 
@@ -20,6 +21,10 @@ struct EmbeddedFile {
 
 /// Empty if there is no such file.
 [[nodiscard]] std::string_view embedded_text(std::string_view path);
+
+[[nodiscard]] std::vector<std::string_view> source_lines(std::string_view path);
+/// The name of the member function that begins on a line, if one does.
+[[nodiscard]] std::string_view member_begun_by(std::string_view line);
 
 /// Counted from 1, and without its indentation.
 [[nodiscard]] std::string_view source_line(std::string_view path, std::uint32_t line);

@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <format>
+#include <sstream>
 
 #include "model/bad_input.hpp"
+#include "model/wording.hpp"
 
 namespace ringside::core {
 
@@ -71,6 +73,16 @@ toml::table parse_toml(std::string_view text, const std::string& name) {
                    error.description(),
                    error.description().ends_with("value type") ? "; text needs quotes" : "");
   }
+}
+
+std::string toml_text(const std::string& text) {
+  std::ostringstream out;
+  out << toml::toml_formatter(toml::value(text), toml::format_flags::allow_unicode_strings);
+  return out.str();
+}
+
+std::string toml_list(const std::vector<std::string>& texts) {
+  return std::format("[{}]", joined(names_of(texts, toml_text), ", "));
 }
 
 TableReader::TableReader(const toml::table& table, const std::vector<std::string>& allowed_keys,

@@ -19,6 +19,10 @@ namespace ringside::core {
 /// Throws BadInput.
 [[nodiscard]] toml::table parse_toml(std::string_view text, const std::string& name);
 
+/// In quotes, as TOML has it.
+[[nodiscard]] std::string toml_text(const std::string& text);
+[[nodiscard]] std::string toml_list(const std::vector<std::string>& texts);
+
 /// A TOML table whose keys are known. Letter case does not matter. An unknown key or a value of the
 /// wrong type is a BadInput that gives the line.
 class TableReader {

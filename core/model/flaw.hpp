@@ -2,6 +2,7 @@
 /// over the library's type that replaces that step while the flaw is on.
 #pragma once
 
+#include <cstdint>
 #include <source_location>
 #include <string_view>
 
@@ -15,12 +16,16 @@ struct SourceFunction {
   std::string_view name;
 };
 
+/// What it takes to make a flaw strike.
+enum class Needs : std::uint8_t { an_interleaving, a_stale_load };
+
 struct Flaw {
   std::string_view id;
   std::string_view wrong_step;
   std::string_view outcome;
   engine::ViolationKind violation;  ///< That its own scenario comes to.
   SourceFunction right;
+  Needs needs = Needs::an_interleaving;
   std::source_location written = std::source_location::current();
 };
 

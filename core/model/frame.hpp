@@ -13,6 +13,7 @@
 
 #include "engine/events/thread_report.hpp"
 #include "engine/events/violation.hpp"
+#include "model/memory_view.hpp"
 #include "model/phrase.hpp"
 
 namespace ringside::core {
@@ -62,6 +63,7 @@ struct LockView {
 struct ThreadView : Identity {
   engine::ThreadReport::State state{};
   bool can_step = false;  ///< Where the user is the scheduler.
+  std::vector<Way> ways;  ///< There too, the newest first. Empty if there is only one to think of.
   bool frozen = false;
   bool leaving = false;
   std::vector<LockView> locks;  ///< That it holds.
@@ -74,6 +76,12 @@ struct ThreadView : Identity {
   std::uint64_t operations_left = 0;  ///< Of its script, on a real thread: those not yet begun.
   std::chrono::milliseconds delay{};
 
+  /// The first way that C++ allows it to go other than the usual one, or null.
+  [[nodiscard]] const Way* other_way() const {
+    const auto found = std::ranges::find_if(
+        ways, [](const Way& way) { return way.is_allowed() && way.departure.is_stale(); });
+    return found == ways.end() ? nullptr : &*found;
+  }
   [[nodiscard]] bool waits_for(std::string_view variable) const {
     return state == engine::ThreadReport::State::waiting && awaited && awaited->name == variable;
   }
@@ -85,6 +93,7 @@ struct StepView {
   std::string sentence;
   Label variable;
   std::source_location where;
+  bool is_stale = false;
 };
 
 struct EventView {
@@ -107,6 +116,7 @@ struct Frame {
   std::vector<EventView> events;      ///< Since the frame before.
   std::uint64_t events_left_out = 0;  ///< The same.
   std::optional<StepView> last_step;
+  MemoryView memory;  ///< Empty on real threads.
   std::vector<TroubleState> troubles;  ///< For each of the structure's, as it bears on threads.
   engine::Verdict violation;
   bool finished = false;  ///< Every thread had a script, and has ended.

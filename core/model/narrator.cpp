@@ -43,10 +43,18 @@ Fact in_general(const Access& access) {
 }  // namespace
 
 Fact fact_of(const Structure& structure, const Access& access) {
+  if (access.failed_spuriously()) return GeneralFacts::of("fail-spuriously", access.label.name);
   const std::optional<Fact> own = structure.describe(access);
   if (!access.is_wait()) return own ? *own : in_general(access);
   return access.failed ? GeneralFacts::of("time-out", own.value_or(Fact{}))
                        : GeneralFacts::of("end-wait", own.value_or(Fact{}));
+}
+
+Reading Narrator::reading(Label variable, std::uint64_t value) const {
+  if (const auto own = structure.read == nullptr ? std::nullopt : structure.read(variable, value))
+    return *own;
+  const bool is_waiters = std::string_view(variable.name) == "waiters";
+  return {variable.name, is_waiters ? (value % 2 == 0 ? "none" : "some") : std::to_string(value)};
 }
 
 StepView Narrator::step(const engine::Step& step) const {

@@ -15,6 +15,7 @@ inline constexpr Phrase general_phrases[]{
     {"load", "reads {0}: {1}"},
     {"update", "changes {0} from {1} to {2}"},
     {"fail-to-update", "fails to change {0}: it expected {1} and finds {2}"},
+    {"fail-spuriously", "fails to change {0} for no reason, as a weak compare-and-swap may"},
     {"take", "takes {0}"},
     {"let-go", "lets go of {0}"},
     {"lock", "the {0}"},
@@ -46,6 +47,7 @@ struct Narrator {
   World& world;
   const Cast& cast;
 
+  [[nodiscard]] Reading reading(Label variable, std::uint64_t value) const;
   [[nodiscard]] StepView step(const engine::Step& step) const;
   [[nodiscard]] ThreadView thread(const engine::ThreadReport& report,
                                   std::string_view activity) const;

@@ -54,6 +54,7 @@ std::int64_t Scenario::value(std::string_view parameter) const {
 
 std::string Scenario::text(std::string_view parameter) const {
   if (parameter == "flaw") return flaw != nullptr ? std::string(flaw->id) : "none";
+  if (parameter == "memory") return std::string(name_of(rules.model));
   const auto& choices = structure->parameter(parameter)->choices;
   const std::int64_t number = value(parameter);
   return choices.empty() ? std::to_string(number) : choices.at(static_cast<std::size_t>(number));
@@ -84,6 +85,12 @@ void Scenario::set(std::string_view key, std::string_view text, std::string_view
     auto allowed = names_of(structure->flaws, &Flaw::id);
     allowed.emplace_back("none");
     throw BadInput(origin, unknown("flaw", text, allowed));
+  }
+  if (parameter_name == "memory") {
+    if (word != "c++" && word != "sc")
+      throw BadInput(origin, unknown("memory model", text, {"c++", "sc"}));
+    rules.model = word == "sc" ? engine::MemoryModel::sc : engine::MemoryModel::cpp;
+    return;
   }
   const Parameter* parameter = structure->parameter(parameter_name);
   if (parameter == nullptr) {

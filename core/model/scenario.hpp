@@ -7,13 +7,15 @@
 #include <string_view>
 #include <vector>
 
+#include "engine/memory/orders.hpp"
+#include "engine/search/move.hpp"
 #include "model/script.hpp"
 #include "model/structure.hpp"
 
 namespace ringside::core {
 
 inline constexpr std::int64_t file_format = 1;
-/// Of a file that has a schedule. Its steps are today's, and those of format 1 are not.
+/// Of a file that has a schedule, or rules of memory. Its steps are today's, and format 1's are not.
 inline constexpr std::int64_t run_format = 2;
 
 namespace limits {
@@ -55,8 +57,29 @@ struct ListenerSpec {
 struct ScheduledStep {
   std::string thread;
   std::string step;  ///< Such as "load start". Empty if the file does not say.
+  engine::Departure departure{};
 
   bool operator==(const ScheduledStep&) const = default;
+};
+
+/// What a saved run came to, in terms that outlast a change in the library's steps.
+struct Story {
+  /// An operation that was begun. Two whose steps overlap ran side by side.
+  struct Act {
+    std::string thread;
+    std::string operation;
+    std::size_t first_step;  ///< Counted from 1.
+    std::size_t last_step;
+    std::vector<std::string> results{};  ///< As a lesson would write them.
+
+    bool operator==(const Act&) const = default;
+  };
+
+  std::vector<Act> acts;  ///< In the order of their first steps.
+  std::string violation;  ///< Its kind, if there was one.
+  bool is_over = false;
+
+  bool operator==(const Story&) const = default;
 };
 
 /// What to run.
@@ -69,7 +92,9 @@ struct Scenario {
   Script setup;
   std::vector<ThreadGroup> threads;
   std::vector<ListenerSpec> listeners;
+  engine::Rules rules;  ///< For runs on fibers. Real threads have the machine's.
   std::vector<ScheduledStep> schedule;
+  Story story;  ///< Of the schedule. Empty if the file has none.
   std::int64_t schedule_format = run_format;
 
   [[nodiscard]] std::int64_t value(std::string_view parameter) const;
@@ -96,7 +121,7 @@ struct Scenario {
 
   // These throw BadInput. After any change, call check().
 
-  /// Sets a parameter, or the flaw, from text.
+  /// Sets a parameter, the flaw or the memory model, from text.
   void set(std::string_view key, std::string_view text, std::string_view origin);
   /// A parameter that counts a role's threads adds or removes them.
   void set_value(std::string_view parameter, std::int64_t value, std::string_view origin = {});

@@ -12,6 +12,7 @@
 
 #include "engine/live/orders.hpp"
 #include "model/flaw.hpp"
+#include "model/memory_view.hpp"
 #include "model/phrase.hpp"
 #include "model/script.hpp"
 #include "model/trial.hpp"
@@ -118,6 +119,8 @@ struct Structure {
   std::function<std::unique_ptr<World>(const Scenario&)> make_world;
   /// What a step does, or for a wait what is awaited. Empty where a general phrase will do.
   std::function<std::optional<Fact>(const engine::Access&)> describe;
+  /// An atomic and its value, for the picture of memory. Empty where its name and a number will do.
+  std::optional<Reading> (*read)(Label variable, std::uint64_t value) = nullptr;
 
   [[nodiscard]] const Parameter* parameter(std::string_view wanted) const {
     return item_with(parameters, &Parameter::name, wanted);

@@ -37,6 +37,9 @@ class FlawsTest : public QObject {
     QCOMPARE(replayed.verdict().value_or(engine::Violation{}).message,
              found.violation.value_or(engine::Violation{}).message);
     QCOMPARE(verdict_on(load_scenario(name, {"flaw=none"})), "holds");
+    const bool is_weak = run.play().scenario.flaw->needs == Needs::a_stale_load;
+    QCOMPARE(found.stale_steps(), is_weak ? 1U : 0U);
+    QCOMPARE(verdict_on(load_scenario(name, {"memory=sc"})) == "holds", is_weak);
   }
 
   void flaws_fail_under_each_guard_and_scheme_that_they_concern() {
@@ -66,14 +69,14 @@ class FlawsTest : public QObject {
     QCOMPARE(turns, (engine::Schedule{0, 1, 0}));
 
     // The first failure that a search comes to may be short already, so this begins with a bad one.
-    const Scenario flawed = load_scenario("window-no-recheck");
+    const Scenario flawed = load_scenario("window-no-recheck", {"memory=sc"});
     const auto turns_in = [](engine::Schedule steps) {
       return std::ranges::unique(steps).begin() - steps.begin();
     };
     const Play play(flawed);
     engine::Schedule tangled;
-    const auto keep_the_worst = [&](const engine::Execution& run, const engine::Schedule& each) {
-      if (run.violation() && turns_in(each) > turns_in(tangled)) tangled = each;
+    const auto keep_the_worst = [&](const engine::Execution& run, const engine::ScheduleSource& each) {
+      if (run.violation() && turns_in(each()) > turns_in(tangled)) tangled = each();
       return turns_in(tangled) < 6;
     };
     engine::search(play.maker(), {.reduce = false, .on_run = keep_the_worst});

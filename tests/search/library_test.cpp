@@ -1,9 +1,10 @@
 /// Explore, turned on the library itself.
 
-#include <QRegularExpression>
+#include <format>
+#include <ranges>
 #include <set>
 
-#include "files/source_text.hpp"
+#include "files/knobs.hpp"
 #include "modes/explore/explore.hpp"
 #include "tests/search/mix.hpp"
 #include "tests/support/test.hpp"
@@ -16,35 +17,35 @@ using engine::Site;
 class LibraryTest : public QObject {
   Q_OBJECT
 
-  /// The statement at the site, and the comment that leads up to it, as one line.
-  static QString text_about(const Site& site) {
-    QString text;
-    for (std::uint32_t line = site.line; line + 4 > site.line; --line) {
-      const std::string_view here = source_line(site.file, line);
-      if (line != site.line && (here.empty() || here.ends_with(';') || here.ends_with('}'))) break;
-      text.prepend(QString::fromUtf8(here.data(), std::ssize(here)).remove("// ") + " ");
+  static std::vector<Knob> library_knobs() {
+    const auto is_ours = [](const Knob& each) { return each.site.file.starts_with("core/ringside"); };
+    return {std::from_range, knobs() | std::views::filter(is_ours)};
+  }
+
+  static std::vector<engine::Order> just_weaker_than(const Knob& knob) {
+    std::vector<engine::Order> orders;
+    for (const engine::Order order : engine::orders_for(knob.action)) {
+      if (!engine::is_weaker(order, knob.written)) continue;
+      std::erase_if(orders, [&](engine::Order each) { return engine::is_weaker(each, order); });
+      orders.push_back(order);
     }
-    return text;
+    return orders;
   }
 
   std::vector<Scenario> mixes_ = mixes_in("mixes.txt");
-  std::map<Site, std::set<std::size_t>> reached_by_;
-  std::set<Site> ordering_;
+  std::map<Site, std::vector<std::size_t>> reached_by_;
+  std::vector<std::uint64_t> executions_;  // of each mix
 
  private Q_SLOTS:
   void every_mix_holds() {
     for (std::size_t i = 0; i < mixes_.size(); ++i) {
       std::set<std::pair<const char*, std::uint32_t>> seen;
       const auto note_site = [&](const engine::Access& access) {
-        if (!access.is_atomic() ||
-            !seen.emplace(access.where.file_name(), access.where.line()).second)
-          return;
-        const Site site = Site::of(access.where);
-        reached_by_[site].insert(i);
-        if (access.order != std::memory_order_relaxed && site.file.starts_with("core/ringside"))
-          ordering_.insert(site);
+        if (seen.emplace(access.where.file_name(), access.where.line()).second)
+          reached_by_[Site::of(access.where)].push_back(i);
       };
       const Exploration found = explore(Play(mixes_[i]), {.instruments = {.on_access = note_site}});
+      executions_.push_back(found.executions);
       QVERIFY2(
           found.result == Exploration::Result::holds,
           (mixes_[i].name + ": " + found.violation.value_or(engine::Violation{}).message).c_str());
@@ -85,45 +86,31 @@ class LibraryTest : public QObject {
   void every_large_mix_holds() {
     if (!is_soak()) QSKIP("./run soak searches these");
     for (const Scenario& each : mixes_in("large_mixes.txt")) {
-      const Exploration found = explore(Play(each), {});
+      const Exploration found = explore(Play(each), {.jobs = all_cores()});
       QVERIFY2(found.result == Exploration::Result::holds, each.name.c_str());
     }
   }
 
   void the_mixes_reach_every_atomic_operation() {
-    static const QRegularExpression operation(R"(\.(load|store|fetch_\w+|compare_exchange_\w+)\()");
-    int operations = 0;
-    for (const auto& [path, text] : embedded_files()) {
-      const bool is_structure =
-          path.starts_with("core/ringside/") &&
-          (!path.starts_with("core/ringside/sync") || path.ends_with("waiters.hpp"));
-      const QStringList lines = QString::fromUtf8(text.data(), std::ssize(text)).split('\n');
-      for (std::uint32_t line = 1; is_structure && line <= lines.size(); ++line) {
-        if (!lines[line - 1].contains(operation)) continue;
-        ++operations;
-        QVERIFY2(reached_by_.contains({std::string(path), line}), qPrintable(lines[line - 1]));
-      }
-    }
-    QVERIFY(operations > 50);
+    QVERIFY(std::ranges::distance(library_knobs()) > 50);
+    for (const Knob& knob : library_knobs()) QVERIFY2(reached_by_.contains(knob.site), knob.name.c_str());
   }
 
-  void each_order_is_caught_when_weakened_or_says_why_it_is_needed() {
-    QVERIFY(ordering_.size() > 30);
-    // It is one of the large mixes, but fails soon if it is going to.
-    const Scenario three_movers =
-        mix("window scheme=2 special_size=2", "set 0 > move | set 1; move | try_move");
-    QStringList unexplained;
-    for (const Site& site : ordering_) {
-      if (text_about(site).contains("Explore cannot see this")) continue;
-      const auto catches = [&](const Scenario& each) {
-        return explore(Play(each), {.instruments = {.weakened = site}}).violation.has_value();
-      };
-      const bool caught = std::ranges::any_of(reached_by_[site],
-                                              [&](std::size_t i) { return catches(mixes_[i]); }) ||
-                          catches(three_movers);
-      if (!caught) unexplained << QString("%1:%2").arg(site.file.c_str()).arg(site.line);
+  void each_order_is_caught_when_it_is_weakened_at_all() {
+    QStringList needless;
+    for (const Knob& knob : library_knobs()) {
+      auto& mixes = reached_by_[knob.site];
+      std::ranges::sort(mixes, {}, [this](std::size_t i) { return executions_[i]; });
+      for (const engine::Order order : just_weaker_than(knob)) {
+        const auto catches = [&](std::size_t i) {
+          const engine::Rules weakened{.orders = {{knob.site, order}}};
+          return verdict_under(weakened, Play(mixes_[i]), {}) == Exploration::Result::violated;
+        };
+        if (std::ranges::none_of(mixes, catches))
+          needless << std::format("{} could be {}", knob.name, engine::name_of(order)).c_str();
+      }
     }
-    QVERIFY2(unexplained.isEmpty(), qPrintable(unexplained.join(' ')));
+    QVERIFY2(needless.isEmpty(), qPrintable(needless.join('\n')));
   }
 };
 

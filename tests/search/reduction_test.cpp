@@ -2,14 +2,14 @@
 
 #include <rapidcheck.h>
 
-#include <bit>
+#include <format>
 #include <random>
+#include <ranges>
 #include <set>
 
-#include "engine/observed/observed.hpp"
-#include "engine/search/search.hpp"
 #include "modes/explore/stage.hpp"
 #include "tests/search/mix.hpp"
+#include "tests/search/toy.hpp"
 #include "tests/support/test.hpp"
 
 namespace ringside::test {
@@ -27,119 +27,86 @@ inline std::string outcome_of(const engine::Execution& execution) {
   std::map<engine::ThreadId, std::string> seen;
   for (const engine::Note& note : execution.notes())
     seen[note.thread] += core::notation_of(note.result) + "; ";
-  std::string outcome;
+  std::string outcome = verdict ? "stuck " : "";
+  if (const auto* toy = dynamic_cast<const Toy*>(&execution.subject())) outcome += std::format("{}", toy->last_values);
   for (const auto& [thread, text] : seen) outcome += std::to_string(number(thread)) + ": " + text;
   return outcome;
 }
 
 /// Empty if there are more than `most` runs.
 inline Outcomes outcomes_of(const engine::SubjectMaker& make, bool reduce,
-                            std::uint64_t most = UINT64_MAX) {
+                            std::uint64_t most = UINT64_MAX, std::size_t jobs = 1) {
   Outcomes outcomes;
-  const auto collect = [&](const engine::Execution& execution, const engine::Schedule&) {
+  const auto collect = [&](const engine::Execution& execution, const engine::ScheduleSource&) {
     if (execution.is_over()) outcomes.insert(outcome_of(execution));
     return --most > 0;
   };
-  return engine::search(make, {.reduce = reduce, .on_run = collect}).exhausted ? outcomes
+  return engine::search(make, {.reduce = reduce, .jobs = jobs, .on_run = collect}).exhausted ? outcomes
                                                                                : Outcomes();
 }
 
-/// Threads that do random things to three variables and a lock: all that the reduction must handle.
-class Toy final : public engine::Subject {
- public:
-  struct Instruction {
-    std::size_t kind, variable, other;
-    int value;
-  };
-  using Program = std::vector<std::vector<Instruction>>;
-  static constexpr std::size_t kinds = 14;
-
-  explicit Toy(const Program& program) {
-    for (const auto& code : program) {
-      threads_.push_back({engine::ThreadId{static_cast<int>(threads_.size()) + 3},
-                          &actors_.emplace_back(*this, code)});
+/// Each instruction is one of `menu`.
+inline Toy::Program random_program(const std::vector<Toy::Does>& menu, std::size_t threads,
+                                   std::size_t most_instructions) {
+  const std::size_t variables = 2 + below(2);
+  const std::size_t bias = below(3);  // towards seq_cst, whose rule is the hard one
+  Toy::Program program(threads);
+  for (auto& code : program) {
+    code.resize(most_instructions - below(2) * below(most_instructions));
+    for (std::size_t i = 0; i < code.size(); ++i) {
+      const auto orders = engine::orders_for(engine::Action::fence);
+      code[i] = {menu[below(menu.size())], below(variables), below(variables), static_cast<int>(below(3)),
+                 static_cast<int>(below(3)), below(3) < bias ? engine::Order::seq_cst : orders[below(orders.size())]};
+      if (i > 0 && below(5) == 0) code[i].guard = {below(i), static_cast<int>(below(3))};
+      const auto& each = code[i];
+      RC_LOG() << std::format("{{{} {} {} {} {} {} {}}} ", std::to_underlying(each.does), each.variable, each.other,
+                              each.value, each.expected, engine::name_of(each.order), each.guard.value_or(std::pair(9, 9)));
     }
+    RC_LOG() << "\n";
   }
+  RC_LOG() << "\n";
+  return program;
+}
 
-  engine::Actor* setup() override { return nullptr; }
-  const std::vector<Thread>& threads() override { return threads_; }
-  engine::Verdict check_always() override { return {}; }
-  engine::Verdict check_end() override { return {}; }
-  engine::Violation deadlock(const std::vector<engine::ThreadReport>& /*reports*/) override {
-    return {{"stuck"}, ""};
-  }
-  engine::Violation data_race(const engine::Race& /*race*/) override { return {{"race"}, ""}; }
+inline std::vector<Toy::Does> every_kind() {
+  std::vector<Toy::Does> all;
+  for (std::size_t kind = 0; kind < Toy::kinds; ++kind) all.push_back(static_cast<Toy::Does>(kind));
+  return all;
+}
 
- private:
-  using Variable = engine::Observed::Atomic<int>;
-  static constexpr auto order = std::memory_order_seq_cst;
+inline std::vector<Toy::Does> atomic_kinds() {
+  using enum Toy::Does;
+  return {load, load, load, store, store, store, store, add, cas, fence, load_and_forget};
+}
 
-  struct Runner final : engine::Actor {
-    Runner(Toy& owner, const std::vector<Instruction>& instructions)
-        : toy(owner), code(instructions) {}
-    Outcome work(const std::stop_token& /*stop*/) override {
-      if (next == code.size()) return Outcome::finished;
-      engine::observer().note(engine::Fact::of("ran", toy.run(code[next++])));
-      return Outcome::progress;
+inline engine::SubjectMaker maker_of(Toy::Program program, engine::MemoryModel model) {
+  return [kept = std::make_shared<Toy::Program>(std::move(program)), model] { return std::make_unique<Toy>(*kept, model); };
+}
+
+/// A run ends at its first race or deadlock, which hides what might have come after.
+inline void require_the_same(const Outcomes& reduced, const Outcomes& all) {
+  const auto stuck = std::views::filter([](const std::string& each) { return each.starts_with("stuck"); });
+  RC_ASSERT(reduced.contains("violated") == all.contains("violated"));
+  if (all.contains("violated")) return;
+  RC_ASSERT(std::ranges::includes(all, reduced));
+  RC_ASSERT(std::ranges::equal(reduced | stuck, all | stuck));
+  if ((all | stuck).empty()) RC_ASSERT(reduced == all);
+}
+
+inline void require_walks_to_end_in(const Outcomes& reduced, const engine::SubjectMaker& make) {
+  std::mt19937_64 random(below(1000));
+  for (int walk = 0; walk < 100 && !reduced.contains("violated"); ++walk) {
+    engine::Execution execution(make, engine::Instruments().for_a_search());
+    for (engine::Choice thread = 0; !execution.is_over();) {
+      const std::vector<engine::Option> options = execution.options();
+      engine::Move move = options[random() % options.size()].move;
+      for (int tries = 0; tries < 2 && move.thread != thread; ++tries) move = options[random() % options.size()].move;
+      thread = move.thread;
+      execution.advance(move);
     }
-    void leave() override {}
-
-    Toy& toy;
-    const std::vector<Instruction>& code;
-    std::size_t next = 0;
-  };
-
-  int add_while_throwing(Variable& x, int value) {
-    try {
-      const auto held = lock_.exclusive();
-      throw std::error_code(value, std::generic_category());
-    } catch (const std::error_code& caught) {
-      const int before = x.fetch_add(1, order);
-      return before + 10 * caught.value();
-    }
+    RC_ASSERT(reduced.contains(outcome_of(execution)));
   }
-
-  int run(const Instruction& instruction) {
-    Variable& x = variables_.at(instruction.variable);
-    const Variable& y = variables_.at(instruction.other);
-    int value = instruction.value;
-    const auto either = [&] { return x.load(order) == value || y.load(order) == 2; };
-    switch (instruction.kind) {
-      case 0: return x.load(order);
-      case 1: x.store(value, order); return 0;
-      case 2: return x.fetch_add(1, order);
-      case 3: return x.compare_exchange_strong(value, 2, order) ? 1 : 0;
-      case 4:
-        for (value = x.load(order); !x.compare_exchange_weak(value, value + 1, order);) {
-        }
-        return value;
-      case 5: engine::Observed::wait_until({"either"}, either); return 0;
-      case 6: return parking_.sleep({"either"}, either, Deadline(), {}) ? 1 : 0;
-      case 7: {
-        const auto held = lock_.exclusive();
-        return x.exchange(value, order);
-      }
-      case 8:
-        engine::Observed::wait_until({"both"},
-                                     [&] { return x.load(order) != value && y.load(order) != 1; });
-        return 0;
-      case 9: return x.load(order) + 10 * y.peek();
-      case 10: return x.compare_exchange_weak(value, 2, order) ? -1 : y.load(order);
-      case 11: return add_while_throwing(x, value);
-      case 12: engine::Observed::fence(); return x.fetch_or(value, std::memory_order_relaxed);
-      default: {
-        const auto held = lock_.shared();
-        return x.load(order);
-      }
-    }
-  }
-
-  std::array<Variable, 3> variables_{Variable({"x", 0}), Variable({"x", 1}), Variable({"x", 2})};
-  engine::Observed::SharedLock lock_{{"lock"}};
-  engine::Observed::Parking parking_;
-  std::deque<Runner> actors_;
-  std::vector<Thread> threads_;
-};
+}
 
 inline core::Scenario random_mix(std::size_t threads, std::size_t most_operations) {
   struct Menu {
@@ -153,7 +120,7 @@ inline core::Scenario random_mix(std::size_t threads, std::size_t most_operation
       {{"window special_size=1 scheme=1", "window special_size=2 scheme=2",
         "window special_size=1 scheme=3"},
        {"set 0", "set 0 pending", "set 1"},
-       {"move", "try_move", "set 0"},
+       {"move", "try_move", "set 0", "end"},
        {"get 0", "get 1", "set 0", "set 0 pending", "set 1", "move"}},
       {{"notify listeners=1 strategy=exit", "notify listeners=1 strategy=gate capacity=1"},
        {"poll", "push"},
@@ -173,7 +140,8 @@ inline core::Scenario random_mix(std::size_t threads, std::size_t most_operation
   core::Scenario made = mix(one_of(menu.settings), one_of(menu.setups) + ">" + scripts.join('|'));
   const auto& flaws = made.structure->flaws;
   if (below(2) == 0) made.flaw = flaws[below(flaws.size())];
-  RC_LOG() << made.name << " " << (made.flaw != nullptr ? made.flaw->id : "") << "\n";
+  if (below(3) == 0) made.rules.model = engine::MemoryModel::sc;
+  RC_LOG() << made.text("memory") << " " << made.name << " " << (made.flaw != nullptr ? made.flaw->id : "") << "\n";
   return made;
 }
 
@@ -184,17 +152,36 @@ class ReductionTest : public QObject {
   void random_programs_have_the_same_outcomes_reduced_and_not() {
     QVERIFY(rc::check([] {
       for (int round = 0; round < 30; ++round) {
-        Toy::Program program(2 + below(3));
-        for (auto& code : program) {
-          code.resize(1 + below(5 - program.size()));
-          for (auto& each : code)
-            each = {below(Toy::kinds), below(3), below(3), static_cast<int>(below(3))};
-        }
-        const auto make = [&] { return std::make_unique<Toy>(program); };
+        const std::size_t threads = 2 + below(3);
+        const auto make = maker_of(random_program(round % 3 == 0 ? atomic_kinds() : every_kind(), threads, 5 - threads),
+                                   round % 3 == 1 ? engine::MemoryModel::sc : engine::MemoryModel::cpp);
         const Outcomes all = outcomes_of(make, false, 2000);
-        if (!all.empty()) RC_ASSERT(outcomes_of(make, true) == all);
+        if (!all.empty()) require_the_same(outcomes_of(make, true), all);
       }
     }));
+  }
+
+  void random_walks_through_larger_programs_find_no_other_outcome() {
+    QVERIFY(rc::check([] {
+      for (int round = 0; round < 4; ++round) {
+        const std::size_t threads = 2 + below(3);
+        const auto make = maker_of(random_program(round == 0 ? every_kind() : atomic_kinds(), threads, 7 - threads),
+                                   engine::MemoryModel::cpp);
+        engine::audit_states(make, {}, 200, SIZE_MAX);
+        const Outcomes reduced = outcomes_of(make, true, 5000);
+        const auto is_stuck = [](const std::string& each) { return each.starts_with("stuck"); };
+        if (!reduced.empty() && std::ranges::none_of(reduced, is_stuck)) require_walks_to_end_in(reduced, make);
+      }
+    }));
+  }
+
+  void any_number_of_threads_find_the_same_outcomes() {
+    for (const QString threads : {"set 0; get 1; move | set 1; get 0; revert | get 0", "set 0 > move | move | set 1; end"}) {
+      const core::Play play(mix("window scheme=2 special_size=2", threads));
+      const Outcomes alone = outcomes_of(play.maker(), true);
+      QVERIFY(alone.size() > 1);
+      QCOMPARE(outcomes_of(play.maker(), true, UINT64_MAX, 3), alone);
+    }
   }
 
   void random_scripts_have_the_same_outcomes_reduced_and_not() {
@@ -202,7 +189,7 @@ class ReductionTest : public QObject {
       const core::Play play(random_mix(2, 1));
       const Outcomes all = outcomes_of(play.maker(), false, 3000);
       RC_PRE(!all.empty());
-      RC_ASSERT(outcomes_of(play.maker(), true) == all);
+      require_the_same(outcomes_of(play.maker(), true), all);
     }));
   }
 
@@ -218,19 +205,7 @@ class ReductionTest : public QObject {
       const core::Play play(below(2) == 0 ? random_mix(2, 2) : random_mix(3, 1));
       const Outcomes reduced = outcomes_of(play.maker(), true, 2000);
       RC_PRE(!reduced.empty());
-      std::mt19937_64 random(below(1000));
-      for (int walk = 0; walk < 100; ++walk) {
-        engine::Execution execution(play.maker());
-        for (engine::Choice thread = 0; !execution.is_over();) {
-          const bool may_stay = (execution.enabled() & engine::only(thread)) != 0;
-          if (may_stay && random() % 4 != 0) {
-            execution.advance(thread);
-          } else {
-            thread = random() % execution.thread_count();
-          }
-        }
-        RC_ASSERT(reduced.contains(outcome_of(execution)));
-      }
+      require_walks_to_end_in(reduced, play.maker());
     }));
   }
 };

@@ -75,7 +75,7 @@ class SoundnessTest : public QObject {
       const std::vector<Probe::Code>& codes,
       const std::function<bool(Probe&)>& is_wrong = [](Probe&) { return false; }) {
     std::string kind = "holds";
-    const auto on_run = [&](const engine::Execution& run, const engine::Schedule&) {
+    const auto on_run = [&](const engine::Execution& run, const engine::ScheduleSource&) {
       if (const engine::Verdict verdict = run.verdict()) kind = verdict->kind.name;
       return kind == "holds";
     };

@@ -67,7 +67,7 @@ class Pair final : public engine::Subject {
 template <class Shared>
 QString fault_in() {
   QString fault;
-  const auto look = [&](const engine::Execution& execution, const engine::Schedule&) {
+  const auto look = [&](const engine::Execution& execution, const engine::ScheduleSource&) {
     if (const auto verdict = execution.verdict()) fault = verdict->message.c_str();
     return fault.isEmpty();
   };

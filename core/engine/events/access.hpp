@@ -48,6 +48,12 @@ enum class Action : std::uint8_t {
   fence,
 };
 
+/// The order of a compare-exchange that fails, where only one order is given.
+[[nodiscard]] constexpr std::memory_order on_failure(std::memory_order order) {
+  if (order == std::memory_order_release) return std::memory_order_relaxed;
+  return order == std::memory_order_acq_rel ? std::memory_order_acquire : order;
+}
+
 struct Extent {
   const void* address = nullptr;
   std::size_t size = 0;
@@ -70,10 +76,16 @@ struct Access {
   std::uint64_t after = 0;
   bool failed = false;       ///< A compare-exchange that lost, or a sleep that timed out.
   std::uint8_t purpose = 0;  ///< Tells steps apart that do the same to one variable.
+  bool is_weak = false;      ///< A compare-exchange that may fail spuriously.
+  /// How many stores are newer than the one that it read, or than its own. Above 0 it is stale.
+  std::uint32_t back = 0;
 
   [[nodiscard]] bool is_for(auto wanted) const { return purpose == std::to_underlying(wanted); }
   [[nodiscard]] bool is(std::string_view name) const { return name == label.name; }
   [[nodiscard]] bool is_atomic() const { return action <= Action::compare_exchange; }
+  /// For an atomic access that is settled.
+  [[nodiscard]] bool stores() const { return action != Action::load && !failed; }
+  [[nodiscard]] bool failed_spuriously() const { return is_weak && failed && before == expected; }
   [[nodiscard]] bool takes_lock() const {
     return action == Action::lock || action == Action::lock_shared;
   }
@@ -99,15 +111,23 @@ struct Access {
     if (extent.size < sizeof after) after &= (std::uint64_t{1} << (8 * extent.size)) - 1;
   }
 
-  /// What this would do if it ran now. No other thread may be running.
-  [[nodiscard]] Access predicted() const {
+  void fail_spuriously() {
+    failed = true;
+    after = before;
+  }
+
+  /// Of an atomic. No other thread may be running.
+  [[nodiscard]] std::uint64_t present_value() const {
     static_assert(std::endian::native == std::endian::little);
+    std::uint64_t present = 0;
+    std::memcpy(&present, extent.address, extent.size);
+    return present;
+  }
+
+  /// What this would do if it ran now.
+  [[nodiscard]] Access predicted() const {
     Access prediction = *this;
-    if (is_atomic()) {
-      std::uint64_t present = 0;
-      std::memcpy(&present, extent.address, extent.size);
-      prediction.settle(present);
-    }
+    if (is_atomic()) prediction.settle(present_value());
     return prediction;
   }
 };

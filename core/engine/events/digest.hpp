@@ -2,6 +2,7 @@
 /// two runs have come to the same state.
 #pragma once
 
+#include <bit>
 #include <cstdint>
 #include <functional>
 #include <ringside/sync/label.hpp>
@@ -46,5 +47,10 @@ template <class... Values>
 
 /// Gives the digest of what lies at an address.
 using DigestAt = std::uint64_t (*)(const void*);
+
+/// An atomic's value, or if it is a pointer the digest of what that points at.
+[[nodiscard]] inline std::uint64_t portable(DigestAt digest_at, std::uint64_t value) {
+  return digest_at == nullptr ? value : digest_at(std::bit_cast<const void*>(value));
+}
 
 }  // namespace ringside::engine

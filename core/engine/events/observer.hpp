@@ -52,6 +52,9 @@ class Observer {
   /// A safepoint: the thread may be stopped here, and nowhere else.
   virtual void before(const Access& access) = 0;
   virtual void after(const Access& access) = 0;
+  /// Settles an atomic access that is to go otherwise than on the machine: to an older store, or to
+  /// a spurious failure. False leaves it to the machine.
+  virtual bool divert(Access& /*access*/) { return false; }
   /// A step that may block. False if it timed out, or the run was abandoned.
   virtual bool wait(const Access& access, Wait& wait) = 0;
   /// An access that is no step of its own.
@@ -91,6 +94,9 @@ class Observer {
   std::uint8_t purpose = 0;
   /// See Instruments.
   bool as_in_format_1 = false;
+  /// Whether the steps so far could have happened in the order in which they were taken.
+  bool has_one_clock = true;
+  bool is_fiber = false;
 
   // What the library keeps for each thread. Fibers share a real thread, so it is kept here.
   detail::Call* innermost_call = nullptr;

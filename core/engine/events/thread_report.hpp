@@ -48,7 +48,7 @@ struct ThreadReport {
 struct Note {
   ThreadId thread{};
   Fact result;
-  std::int64_t time = 0;  ///< Orders the notes of different threads.
+  std::int64_t time = 0;  ///< Orders the notes of different threads. On fibers it counts steps.
 };
 
 }  // namespace ringside::engine

@@ -40,7 +40,7 @@ struct Observed {
   /// An event, but no step of its own: no other thread can tell when it is passed.
   static void fence(Where where = Where::current()) {
     Native::fence();
-    if (watched()) report_plain(Action::fence, {"fence"}, {}, where);
+    if (watched()) report_fence(where);
   }
 
   using ThreadId = engine::ThreadId;
@@ -76,6 +76,10 @@ struct Observed {
   }
 
  private:
+  [[gnu::cold, gnu::noinline]] static void report_fence(Where where) {
+    observer().touch({Action::fence, {"fence"}, {}, where, std::memory_order_seq_cst});
+  }
+
   template <class Condition>
   static void await(const Access& access, Condition& done) {
     struct Until final : Wait {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <atomic>
+#include <bit>
 #include <cstdint>
 #include <source_location>
 #include <type_traits>
@@ -69,16 +70,7 @@ class ObservedAtomic {
                                                       Order failure_order,
                                                       Where where = Where::current()) {
     if (!watched()) return value_.compare_exchange_strong(expected, value, order, failure_order);
-    const T wanted = expected;
-    Access attempt = access(Action::compare_exchange, value, order, where);
-    attempt.expected = raw(wanted);
-    attempt.failure_order = failure_order;
-    expected = probed(attempt, [=, this] {
-      T found = wanted;
-      value_.compare_exchange_strong(found, value, order, failure_order);
-      return found;
-    });
-    return expected == wanted;
+    return compare_exchange(expected, value, order, failure_order, where, false);
   }
 
   [[gnu::always_inline]] bool compare_exchange_strong(T& expected, T value, Order order,
@@ -86,21 +78,42 @@ class ObservedAtomic {
     return compare_exchange_strong(expected, value, order, on_failure(order), where);
   }
 
-  /// Never fails spuriously, or no run could be replayed.
   [[gnu::always_inline]] bool compare_exchange_weak(T& expected, T value, Order order,
                                                     Where where = Where::current()) {
-    return compare_exchange_strong(expected, value, order, where);
+    if (!watched()) return value_.compare_exchange_weak(expected, value, order);
+    return compare_exchange(expected, value, order, on_failure(order), where, true);
   }
 
  private:
   [[gnu::always_inline]] T apply(Action action, T operand, Order order, Where where,
                                  auto operation) const {
-    return watched() ? probed(access(action, operand, order, where), operation) : operation();
+    return watched() ? cooked(probed(access(action, operand, order, where), operation).before)
+                     : operation();
   }
 
-  static constexpr Order on_failure(Order order) {
-    if (order == std::memory_order_release) return std::memory_order_relaxed;
-    return order == std::memory_order_acq_rel ? std::memory_order_acquire : order;
+  /// It fails spuriously only if the observer says so, or no run could be replayed.
+  [[gnu::cold, gnu::noinline]] bool compare_exchange(T& expected, T value, Order order,
+                                                     Order failure_order, Where where,
+                                                     bool is_weak) {
+    Access attempt = access(Action::compare_exchange, value, order, where);
+    attempt.expected = raw(expected);
+    attempt.failure_order = failure_order;
+    attempt.is_weak = is_weak;
+    attempt = probed(attempt, [&] {
+      T found = expected;
+      value_.compare_exchange_strong(found, value, order, failure_order);
+      return found;
+    });
+    expected = cooked(attempt.before);
+    return !attempt.failed;
+  }
+
+  static T cooked(std::uint64_t value) {
+    if constexpr (std::is_pointer_v<T>) {
+      return std::bit_cast<T>(value);
+    } else {
+      return static_cast<T>(value);
+    }
   }
 
   static std::uint64_t raw(T value) {
@@ -139,15 +152,14 @@ class ObservedAtomic {
     return nullptr;
   }
 
-  /// `operation` returns the value that it found.
-  [[gnu::cold, gnu::noinline]] static T probed(Access access, auto operation) {
+  /// Returns the access, settled. `operation` returns the value that it found.
+  [[gnu::cold, gnu::noinline]] static Access probed(Access access, auto operation) {
     Observer& thread = observer();
     const bool own_step = !thread.in_condition();
     if (own_step) thread.before(access);
-    const T found = operation();
-    access.settle(raw(found));
+    if (!thread.divert(access)) access.settle(raw(operation()));
     own_step ? thread.after(access) : thread.touch(access);
-    return found;
+    return access;
   }
 
   Label label_;

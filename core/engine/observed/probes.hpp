@@ -45,11 +45,20 @@ template <class... Args>
 /// Whether to leave out a step that the library has gained since format 1.
 [[nodiscard]] inline bool as_in_format_1() { return watched() && observer().as_in_format_1; }
 
+/// Whether a check may take "earlier in this run" to mean "earlier in time". Once a load has been
+/// stale, only happens-before orders two threads.
+[[nodiscard]] inline bool has_one_clock() { return !watched() || observer().has_one_clock; }
+
 /// For a check that must know what had happened when a step began. The search runs `action` with
 /// that step; a real thread runs it now.
 void as_next_step_begins(auto action) {
   if (watched()) return observer().at_next_step(action);
   action();
+}
+
+/// The same for a check that needs one clock. Without one, `action` is not run.
+void by_the_clock(auto action) {
+  if (has_one_clock()) as_next_step_begins(action);
 }
 
 /// Runs steps that leave nothing in the thread's own variables but their result. The search then

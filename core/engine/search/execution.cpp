@@ -15,6 +15,7 @@ class Execution::Thread final : public Observer {
   Thread(Execution& execution, Subject::Thread thread, std::optional<Choice> index)
       : Observer(thread.id), execution_(execution), actor_(*thread.actor), index_(index) {
     as_in_format_1 = execution.instruments_.as_in_format_1;
+    is_fiber = true;
     resume();
   }
   ~Thread() override {
@@ -22,9 +23,16 @@ class Execution::Thread final : public Observer {
     if (!fiber_.returned()) resume();
   }
 
-  void take_step() {
+  void take_step(const Departure& departure = {}) {
     execution_.taken_ = {{id(), next_}, {}, actor_.activity(), operations_};
+    departure_ = &departure;
+    accesses_ = 0;
     resume();
+  }
+
+  [[nodiscard]] Poised poised(Choice index) const {
+    Memory& memory = execution_.memory_;
+    return {memory, rules_, index, next_, wait_, memory.model() == MemoryModel::cpp && !failed_spuriously_};
   }
 
   [[nodiscard]] const Access& next() const { return next_; }
@@ -34,7 +42,7 @@ class Execution::Thread final : public Observer {
   [[nodiscard]] std::uint64_t local_state() const {
     if (fiber_.returned()) return results_;
     return digest(results_, learnt, learnt_on_request_, operations_, next_.label,
-                  next_.where.line());
+                  next_.where.line(), failed_spuriously_);
   }
   [[nodiscard]] bool returned() const { return fiber_.returned(); }
 
@@ -58,6 +66,7 @@ class Execution::Thread final : public Observer {
 
  private:
   void resume() {
+    has_one_clock = execution_.has_one_clock();
     const Observing observing(*this);
     fiber_.resume();
   }
@@ -78,6 +87,7 @@ class Execution::Thread final : public Observer {
   void before(const Access& access) override {
     if (abandoned_) return;
     next_ = access;
+    rules_.apply_to(next_);
     fiber_.suspend();
     if (const auto action = std::exchange(with_next_step_, nullptr)) {
       // What it learns is for the code that asked, so no by_result() in between may forget it.
@@ -87,9 +97,14 @@ class Execution::Thread final : public Observer {
     }
   }
 
+  bool divert(Access& access) override {
+    return !abandoned_ && depart(execution_.memory_, *departure_, accesses_++, access);
+  }
+
   void after(const Access& access) override {
     if (abandoned_) return;
     execution_.taken_.step.access = access;
+    rules_.apply_to(execution_.taken_.step.access);
     last_ = access;
     touch(access);
   }
@@ -107,9 +122,16 @@ class Execution::Thread final : public Observer {
 
   void touch(const Access& access) override {
     if (abandoned_ || !index_) return;
-    execution_.taken_.footprint.add(access);
-    execution_.races_.observe(*index_, access);
-    execution_.memory_.observe(access);
+    if (rules_.orders.empty()) {
+      execution_.observe(*index_, access);
+    } else {
+      Access ruled = access;
+      rules_.apply_to(ruled);
+      execution_.observe(*index_, ruled);
+    }
+    // So that a retry loop ends, it does not fail so again until it has stored something.
+    if (access.is_atomic() && (access.stores() || access.failed_spuriously()))
+      failed_spuriously_ = access.failed;
     // Of a wait's condition the thread learns only that it came true.
     if (!in_condition_ && access.action != Action::ghost_write)
       learnt = digest(learnt, access.label.index, learnt_from(access));
@@ -119,7 +141,7 @@ class Execution::Thread final : public Observer {
   void note(Fact result) override {
     if (abandoned_) return;
     results_ = digest(results_, result);
-    execution_.notes_.push_back({id(), std::move(result)});
+    execution_.notes_.push_back({id(), std::move(result), execution_.steps_});
   }
 
   void fail(Violation violation) override {
@@ -136,11 +158,15 @@ class Execution::Thread final : public Observer {
   }
 
   Execution& execution_;
+  const Rules& rules_ = execution_.subject_->rules();
   Actor& actor_;
   std::optional<Choice> index_;
   Access next_;
   const Wait* wait_ = nullptr;
   std::function<void()> with_next_step_;
+  const Departure* departure_ = nullptr;  // of the step that it is taking
+  std::size_t accesses_ = 0;              // the atomic ones in that step so far
+  bool failed_spuriously_ = false;
   Access last_;
   std::uint64_t operations_ = 0;
   std::uint64_t results_ = 0;
@@ -157,7 +183,7 @@ static std::unique_ptr<Subject> make_alone(const SubjectMaker& make) {
 Execution::Execution(const SubjectMaker& make, Instruments instruments)
     : instruments_(std::move(instruments)),
       subject_(make_alone(make)),
-      races_(subject_->threads().size(), instruments_.weakened) {
+      memory_(subject_->threads().size(), subject_->rules().model) {
   run_setup();
   if (violation_) return;
   for (const Subject::Thread& thread : subject_->threads())
@@ -170,6 +196,10 @@ Execution::~Execution() {
   setup_.reset();
   const Alone alone;
   subject_.reset();
+}
+
+bool Execution::has_one_clock() const {
+  return memory_.model() == MemoryModel::sc || (instruments_.has_one_clock && !has_stale_step_);
 }
 
 void Execution::run_setup() {
@@ -186,13 +216,48 @@ void Execution::run_setup() {
   }
 }
 
-const Execution::Taken& Execution::advance(Choice thread) {
-  const bool times_out = only_time_outs_;
-  threads_[thread]->take_step();
+void Execution::observe(Choice thread, const Access& access) {
+  const Graph& graph = memory_.graph();
+  if (access.is_atomic() && access.action != Action::store) {
+    if (const VariableId variable = graph.find(access.label); variable != nothing) {
+      const std::uint32_t source = graph[graph.store_of(variable, access.back)].step;
+      if (source != nothing) taken_.sources.push_back(source);
+    }
+  }
+  taken_.footprint.add(access, memory_.model());
+  memory_.add(thread, access, steps_ - 1);
+  races_.observe(access, graph.at(thread, graph.time_of(thread)));
+  values_.observe(access);
+}
+
+std::vector<Option> Execution::options(std::uint32_t most_back) {
+  std::vector<Option> options;
+  for (Choice thread = 0; thread < threads_.size() && !is_over(); ++thread) {
+    const bool is_wait = next_of(thread).is_wait() && !threads_[thread]->returned();
+    const bool has_choice = memory_.model() == MemoryModel::cpp;
+    if (can_step(thread) && (only_time_outs_ || !has_choice)) options.push_back({thread});
+    if (has_choice && (can_step(thread) || is_wait))
+      threads_[thread]->poised(thread).list(options, most_back);
+  }
+  return options;
+}
+
+bool Execution::allows(const Move& move) {
+  if (move.thread >= threads_.size() || is_over()) return false;
+  if (!move.departure) return can_step(move.thread);
+  const Thread& thread = *threads_[move.thread];
+  return !thread.returned() && thread.poised(move.thread).allows(move.departure);
+}
+
+const Execution::Taken& Execution::advance(const Move& move) {
+  const bool times_out = only_time_outs_ && !move.departure;
+  has_stale_step_ = has_stale_step_ || move.departure.is_stale();
+  ++steps_;
+  threads_[move.thread]->take_step(move.departure);
   // These keep their order, so that check_always() is shown every state that it could tell apart.
   if (taken_.footprint.writes_any(checked_))
     taken_.footprint.add({.action = Action::ghost_write, .label = {"what is checked"}});
-  memory_.require_distinct_labels();
+  values_.require_distinct_labels();
   take_stock();
   const bool cut_short = violation_ && !ran_to_its_end_;
   if (times_out || cut_short) taken_.footprint.conflict_with_all();
@@ -245,14 +310,16 @@ Verdict Execution::verdict() const {
   return race ? Verdict(subject_->data_race(*race)) : std::nullopt;
 }
 
-std::uint64_t Execution::state() const {
-  std::uint64_t state = memory_.digest();
-  ThreadSet running = 0;
+std::optional<std::uint64_t> Execution::state() const {
+  std::uint64_t state = digest(values_.digest(), has_one_clock());
+  boost::container::small_vector<Outlook::Runner, 8> runners;
   for (Choice thread = 0; thread < threads_.size(); ++thread) {
     state = digest(state, threads_[thread]->local_state());
-    if (!threads_[thread]->returned()) running |= only(thread);
+    if (!threads_[thread]->returned()) runners.push_back({thread, &next_of(thread)});
   }
-  return digest(state, races_.digest(running));
+  const Outlook outlook(memory_, {runners.data(), runners.size()});
+  return outlook.digest().transform(
+      [&](std::uint64_t stores) { return digest(state, stores, races_.digest(outlook)); });
 }
 
 std::optional<Footprint> Execution::blocked_footprint(Choice thread) {

@@ -6,6 +6,7 @@
 #include <span>
 
 #include "engine/events/access.hpp"
+#include "engine/memory/orders.hpp"
 
 namespace ringside::engine {
 
@@ -15,12 +16,16 @@ class Footprint {
   /// How an earlier step bears on a later one of another thread.
   enum class Relation : std::uint8_t {
     independent,
+    /// They commute, but had the later come first, the earlier could have read what it stores.
+    misses_its_store,
     frees_its_lock,  ///< So the two could not have come in the other order.
     takes_its_lock,
     conflicts,
   };
 
-  void add(const Access& access) {
+  /// Under C++ an atomic access chooses its own place among the stores. So a load need not come
+  /// before a store to miss it, and two stores need not swap to change their order.
+  void add(const Access& access, MemoryModel model = MemoryModel::sc) {
     can_block_ = can_block_ || access.takes_lock() || access.is_wait();
     Use use{0, false, Kind::data};
     switch (access.action) {
@@ -39,6 +44,11 @@ class Footprint {
       case Action::lock_shared: use.kind = Kind::takes; break;
       case Action::unlock_shared: use.kind = Kind::frees; break;
       default: use.writes = !access.failed;
+    }
+    if (access.is_atomic() && model == MemoryModel::cpp) {
+      use.kind = access.action == Action::load    ? Kind::load
+                 : access.action == Action::store ? Kind::store
+                                                  : Kind::update;
     }
     use.variable = Digester<Label>::of(access.label);
     uses_.push_back(use);
@@ -63,14 +73,15 @@ class Footprint {
     for (const Use& first : uses_) {
       for (const Use& second : later.uses_) {
         if (first.variable != second.variable || !(first.writes || second.writes)) continue;
-        if (second.kind != Kind::takes) {
-          relation = Relation::conflicts;
-        } else {
+        if (second.kind == Kind::takes)
           return first.kind == Kind::frees ? Relation::frees_its_lock : Relation::takes_its_lock;
-        }
+        relation = std::max(relation, between(first, second));
       }
     }
     return relation;
+  }
+  [[nodiscard]] bool commutes_with(const Footprint& later) const {
+    return relation_to(later) <= Relation::misses_its_store;
   }
 
   [[nodiscard]] std::uint64_t digest() const {
@@ -80,16 +91,25 @@ class Footprint {
   }
 
  private:
-  enum class Kind : std::uint8_t { data, takes, frees };
+  /// The last three choose their place. An update that does not write is one that failed.
+  enum class Kind : std::uint8_t { takes, frees, data, load, store, update };
   struct Use {
     std::uint64_t variable;
     bool writes;
     Kind kind;
   };
 
+  static Relation between(const Use& first, const Use& second) {
+    if (first.kind < Kind::load || second.kind < Kind::load) return Relation::conflicts;
+    // An update that failed might have succeeded with the store that an earlier one took.
+    const bool could_store = second.writes || second.kind == Kind::update;
+    return first.kind != Kind::store && could_store ? Relation::misses_its_store
+                                                    : Relation::independent;
+  }
+
   [[nodiscard]] bool writes_data() const {
     return std::ranges::any_of(uses_,
-                               [](const Use& use) { return use.writes && use.kind == Kind::data; });
+                               [](const Use& use) { return use.writes && use.kind >= Kind::data; });
   }
 
   boost::container::small_vector<Use, 4> uses_;

@@ -2,267 +2,218 @@
 
 #include <algorithm>
 #include <bit>
+#include <exception>
 #include <ranges>
+#include <thread>
 
-#include "engine/search/visited.hpp"
+#include "engine/search/reversal.hpp"
 
 namespace ringside::engine {
 
 namespace {
 
-using Relation = Footprint::Relation;
+// Until then one thread searches, so that a small search finds the same run every time.
+constexpr std::uint64_t executions_alone = 2000;
+constexpr std::uint64_t runs_between_estimates = 256;
 
-Choice first_of(ThreadSet threads) { return static_cast<Choice>(std::countr_zero(threads)); }
-
-/// A thread whose next step was tried from an equivalent state, and so need not be again until a
-/// step that it depends on has been taken.
-struct Sleeper {
-  Choice thread;
-  Footprint footprint;
+/// What all of a search's threads use.
+struct Shared {
+  const SubjectMaker& make;
+  const SearchOptions& options;
+  Tree tree{};
+  std::atomic<bool> met_step_limit = false;
+  std::mutex reporting{};
+  std::exception_ptr error{};
 };
 
-/// A state on the present path, and the step taken from it.
-struct Node {
-  ThreadSet enabled = 0;
-  ThreadSet to_try = 0;
-  ThreadSet asleep = 0;
-  std::vector<Sleeper> sleepers;
-  std::optional<std::uint64_t> state;  ///< If it is worth remembering.
-  ThreadSet first_asleep = 0;
-  Visited::Moves later;  ///< Every step seen from here on.
-
-  Choice thread = 0;
-  Footprint footprint;
-  VectorClock clock;  ///< Holds 1 + the depth of each thread's last step that leads to this one.
-  VectorClock last;   ///< The same, of each thread's last step at all.
-  bool timed_out = false;
-
-  [[nodiscard]] ThreadSet awake_of(ThreadSet threads) const { return threads & ~asleep; }
-};
-
-enum class Reversal : std::uint8_t {
-  none,
-  exact,
-  from_afar,  ///< Steps that we do not know may come between the path's end and this one.
-};
-
-class Search {
+class Searcher {
  public:
-  Search(const SubjectMaker& make, const SearchOptions& options) : make_(make), options_(options) {}
+  explicit Searcher(Shared& shared) : shared_(shared), options_(shared.options), tree_(shared.tree) {}
 
-  SearchEnd run() {
-    do {
-      Execution execution(make_, options_.instruments);
-      joined_another_ = false;
-      if (!extend(execution)) return end_;
-      if (!execution.is_over() && !joined_another_) continue;
-      ++end_.executions;
-      if (options_.on_run && !options_.on_run(execution, schedule()) && backtrack()) return end_;
-    } while (backtrack());
-    end_.exhausted = !end_.met_step_limit;
-    return end_;
+  /// Until the search is over, or has had this many executions.
+  void work(std::uint64_t most = UINT64_MAX) {
+    try {
+      for (Node* node = nullptr; tree_.executions() < most && (node = tree_.take()) != nullptr;)
+        run_through(*node);
+    } catch (...) {
+      const std::scoped_lock lock(shared_.reporting);
+      shared_.error = std::current_exception();
+      tree_.stop();
+    }
   }
 
  private:
-  /// Replays the path, whose last choice is new, and goes on from there. False if time is up.
-  bool extend(Execution& execution) {
-    for (std::size_t depth = 0;; ++depth) {
-      if (depth % 256 == 0 && out_of_time()) return false;
-      const bool is_new = depth + 1 >= path_.size();
-      if (depth == path_.size() && !open_node(execution)) return true;
-      const Execution::Taken& taken = execution.advance(path_[depth].thread);
-      if (is_new && options_.reduce) record(taken.footprint, execution);
+  enum class End : std::uint8_t { not_yet, no_move, joined_another };
+
+  /// Replays the way to a node whose move is new, and goes on from there.
+  void run_through(Node& first) {
+    path_.resize(first.depth + 1);
+    for (Node* node = &first; node != nullptr; node = node->parent) path_[node->depth] = node;
+    Execution execution(shared_.make, options_.instruments.for_a_search());
+    End end = End::not_yet;
+    for (std::size_t depth = 0; end == End::not_yet; ++depth) {
+      if (depth % 256 == 0 && out_of_time()) return tree_.stop();
+      if (depth > 0) execution.advance(path_[depth]->move());
+      if (depth + 1 < path_.size()) continue;
+      if (depth > 0) record(execution);
+      end = open(execution);
     }
+    const bool counts = execution.is_over() || end == End::joined_another;
+    const bool goes_on = !counts || report(execution);
+    tree_.close(*path_.back(), counts);
+    if (!goes_on) tree_.stop();
   }
 
-  /// Adds a node for the present state, and chooses its step. False if the run ends here.
-  bool open_node(Execution& execution) {
-    Node node;
-    node.enabled = execution.enabled();
-    if (!path_.empty()) inherit_sleepers(path_.back(), node);
-    if (options_.reduce && node.awake_of(node.enabled) != 0 && was_searched(execution, node))
-      return false;
-    const ThreadSet awake = node.awake_of(node.enabled);
-    if (options_.reduce && (awake == 0 || execution.only_time_outs()))
-      reverse_blocked(execution, node);
-    if (awake == 0) {
-      hand_up(std::move(node.later));
-      return false;
-    }
-    if (path_.size() == longest_run) {
-      end_.met_step_limit = true;
-      return false;
+  void record(const Execution& execution) {
+    Node& node = *path_.back();
+    const Execution::Taken& taken = execution.taken();
+    const Choice thread = node.move().thread;
+    tree_.publish(node, taken.footprint);
+    if (!options_.reduce) return node.sleepers.clear();
+    // The others' steps will never be seen after this one, so their races cannot be either.
+    if (taken.footprint.conflicts_with_all()) tree_.want(*node.parent, node.parent->enabled);
+    // Nothing could have come after a time-out, as it waits until nothing else can run.
+    node.timed_out = taken.footprint.conflicts_with_all() && !execution.violation();
+    node.clock = reverse_races(tree_, std::span(path_).first(node.depth),
+                               {thread,
+                                taken.footprint,
+                                node.timed_out ? Reversal::none : Reversal::exact,
+                                {taken.sources.data(), taken.sources.size()}});
+    node.clock.set(thread, static_cast<std::uint32_t>(node.depth));
+    node.last = node.parent->last;
+    node.last.set(thread, static_cast<std::uint32_t>(node.depth));
+  }
+
+  /// Looks at the state that the path has come to, and extends the path by a move from it.
+  End open(Execution& execution) {
+    Node& node = *path_.back();
+    node.options = execution.options();
+    find_sleepers(node);
+    if (options_.reduce && node.asleep != node.enabled && was_searched(execution, node))
+      return End::joined_another;
+    const ThreadSet awake = node.enabled & ~node.asleep;
+    if (options_.reduce && (awake == 0 || execution.only_time_outs())) reverse_blocked(execution);
+    if (awake == 0) return End::no_move;
+    if (node.depth == longest_run) {
+      shared_.met_step_limit = true;
+      node.state.reset();
+      return End::no_move;
     }
     // Staying on one thread gives runs with few switches, which are easier to read.
-    const bool stay = !path_.empty() && (awake & only(path_.back().thread)) != 0;
-    node.thread = stay ? path_.back().thread : first_of(awake);
-    node.to_try = options_.reduce ? only(node.thread) : node.enabled;
-    path_.push_back(std::move(node));
-    return true;
+    const ThreadSet best = awake == node.half_asleep ? awake : awake & ~node.half_asleep;
+    const bool stay = node.depth > 0 && (best & only(node.move().thread)) != 0;
+    const Choice thread = stay ? node.move().thread : static_cast<Choice>(std::countr_zero(best));
+    // A wait that only an older store would end may also never end.
+    const bool tries_all =
+        !options_.reduce || awake == node.half_asleep || node.enabled != execution.enabled();
+    node.to_try = tries_all ? node.enabled : only(thread);
+    path_.push_back(&tree_.descend(node, thread));
+    return End::not_yet;
+  }
+
+  /// Keeps the sleepers that are among the options, and among those that Visited can tell apart.
+  static void find_sleepers(Node& node, Visited::Options allowed = ~Visited::Options{0}) {
+    node.options_asleep = 0;
+    const auto stays_awake = [&](const Sleeper& sleeper) {
+      Visited::Options matches = 0;
+      for (std::size_t i = 0; i < node.options.size(); ++i) {
+        const Option& option = node.options[i];
+        if (option.move.thread != sleeper.thread || option.source != sleeper.source) continue;
+        if (i >= Visited::most_options || (allowed >> i & 1) == 0) return true;
+        matches |= Visited::Options{1} << i;
+      }
+      node.options_asleep |= matches;
+      return matches == 0;
+    };
+    node.sleepers.erase(std::ranges::remove_if(node.sleepers, stays_awake).begin(), node.sleepers.end());
+
+    ThreadSet awake = node.enabled = node.half_asleep = 0;
+    node.statuses.clear();
+    for (std::size_t i = 0; i < node.options.size(); ++i) {
+      const ThreadSet thread = only(node.options[i].move.thread);
+      const bool is_asleep = i < Visited::most_options && (node.options_asleep >> i & 1) != 0;
+      node.statuses.push_back(is_asleep ? Node::Status::asleep : Node::Status::untried);
+      if (is_asleep && (node.enabled & thread) == 0) node.half_asleep |= thread;
+      node.enabled |= thread;
+      awake |= is_asleep ? 0 : thread;
+    }
+    node.asleep = node.enabled & ~awake;
+    node.half_asleep &= awake;
   }
 
   /// If another run has come to this state and tried all that we would, this one ends here.
   bool was_searched(const Execution& execution, Node& node) {
-    if (std::has_single_bit(node.enabled)) return false;
-    node.state = execution.state();
-    const Visited::State* known = visited_.find(*node.state);
-    if (known != nullptr && (known->asleep & ~node.asleep) == 0) {
-      const Visited::Moves& later = *known->later;
-      for (auto bit = later.find_first(); bit != Visited::Moves::npos; bit = later.find_next(bit)) {
-        const auto& [thread, footprint] = visited_.move(bit);
-        reverse_races(thread, footprint, path_.size(), Reversal::from_afar);
-      }
-      hand_up(later);
-      return joined_another_ = true;
-    }
-    if (known != nullptr) {
+    if (node.options.size() == 1 || !(node.state = execution.state())) return false;
+    const std::optional<Visited::State> known = tree_.find(*node.state, later_);
+    if (!known) return false;
+    if ((known->asleep & ~node.options_asleep) != 0) {
       // So that what is remembered this time serves both kinds of visit.
-      node.asleep &= known->asleep;
-      std::erase_if(node.sleepers,
-                    [&](const Sleeper& each) { return (node.asleep & only(each.thread)) == 0; });
+      find_sleepers(node, known->asleep);
+      return false;
     }
-    node.first_asleep = node.asleep;
-    return false;
-  }
-
-  void hand_up(Visited::Moves later) {
-    if (!path_.empty()) Visited::merge(path_.back().later, std::move(later));
-  }
-
-  static void inherit_sleepers(const Node& parent, Node& child) {
-    for (const Sleeper& sleeper : parent.sleepers) {
-      if (parent.footprint.relation_to(sleeper.footprint) == Relation::independent) {
-        child.sleepers.push_back(sleeper);
-        child.asleep |= only(sleeper.thread);
-      }
-    }
-  }
-
-  void record(const Footprint& footprint, const Execution& execution) {
-    Node& node = path_.back();
-    const std::size_t depth = path_.size() - 1;
-    node.footprint = footprint;
-    // The others' steps will never be seen after this one, so their races cannot be either.
-    if (footprint.conflicts_with_all()) node.to_try = node.enabled;
-    // Nothing could have come after a time-out, as it waits until nothing else can run.
-    node.timed_out = footprint.conflicts_with_all() && !execution.violation();
-    node.clock = reverse_races(node.thread, footprint, depth,
-                               node.timed_out ? Reversal::none : Reversal::exact);
-    node.clock.set(node.thread, static_cast<std::uint32_t>(depth + 1));
-    node.last = depth == 0 ? VectorClock() : path_[depth - 1].last;
-    node.last.set(node.thread, static_cast<std::uint32_t>(depth + 1));
+    for (const Visited::Move* step : later_)
+      reverse_races(tree_, path_, {step->thread, step->footprint, Reversal::from_afar});
+    node.later = *known->later;
+    node.state.reset();
+    return true;
   }
 
   /// A step that is blocked now might have been taken earlier.
-  void reverse_blocked(Execution& execution, Node& node) {
+  void reverse_blocked(Execution& execution) {
     for (Choice thread = 0; thread < execution.thread_count(); ++thread) {
       if (const auto footprint = execution.blocked_footprint(thread)) {
-        reverse_races(thread, *footprint, path_.size(), Reversal::exact);
-        visited_.add(node.later, thread, *footprint);
+        reverse_races(tree_, path_, {thread, *footprint, Reversal::exact});
+        tree_.add_later(*path_.back(), thread, *footprint);
       }
     }
   }
 
-  /// Sees to it that the step at `depth` is also tried before each step that it races with.
-  /// Returns all that leads to it.
-  VectorClock reverse_races(Choice thread, const Footprint& footprint, std::size_t depth,
-                            Reversal reversal) {
-    const std::size_t own_last = depth == 0 ? 0 : path_[depth - 1].last[thread];
-    VectorClock past = own_last == 0 ? VectorClock() : path_[own_last - 1].clock;
-    VectorClock settled = past;  // steps that it cannot overtake without first overtaking another
-    for (std::size_t i = depth; i > 0 && (i = path_[i - 1].last.latest_beyond(settled)) > 0;) {
-      const Node& earlier = path_[--i];
-      const Relation relation = earlier.footprint.relation_to(footprint);
-      if (relation == Relation::independent) continue;
-      past.join(earlier.clock);
-      if (relation == Relation::frees_its_lock) continue;
-      if (reversal != Reversal::none) reverse(i, thread, footprint, depth, reversal);
-      // A step that can block may be unable to overtake this one, and yet able to overtake an
-      // earlier one, so for such a step the search goes on back.
-      if (!footprint.can_block() || relation == Relation::takes_its_lock)
-        settled.join(earlier.clock);
+  /// Returns whether to go on.
+  bool report(Execution& execution) {
+    if (SearchProgress* progress = options_.progress) {
+      if (++progress->executions % runs_between_estimates == 0)
+        progress->share_done = tree_.share_done(*path_.back());
     }
-    return past;
-  }
-
-  /// Finds the threads that could begin a run from `at` in which the step at `depth` comes first.
-  void reverse(std::size_t at, Choice thread, const Footprint& footprint, std::size_t depth,
-               Reversal reversal) {
-    Node& node = path_[at];
-    ThreadSet bound = only(node.thread);  // to come after the step at `at`
-    ThreadSet seen = 0;
-    ThreadSet can_begin = 0;
-    bool follows_another = false;
-    for (std::size_t i = at + 1; i < depth; ++i) {
-      const Node& between = path_[i];
-      if (between.clock[node.thread] > at) {
-        bound |= only(between.thread);
-        continue;
-      }
-      if ((seen & only(between.thread)) == 0 && !follows_any(between, seen, at))
-        can_begin |= only(between.thread);
-      seen |= only(between.thread);
-      follows_another = follows_another || between.thread == thread ||
-                        between.footprint.relation_to(footprint) != Relation::independent;
-    }
-    if (reversal == Reversal::from_afar && seen == 0) {
-      node.to_try |= node.enabled & ~bound;
-      return;
-    }
-    if (reversal == Reversal::exact && !follows_another) can_begin |= only(thread);
-    can_begin &= node.enabled;
-    if (can_begin != 0 && (can_begin & (node.to_try | node.asleep)) == 0)
-      node.to_try |= only(first_of(can_begin));
-  }
-
-  static bool follows_any(const Node& step, ThreadSet threads, std::size_t since) {
-    for (; threads != 0; threads &= threads - 1) {
-      if (step.clock[first_of(threads)] > since) return true;
-    }
-    return false;
-  }
-
-  /// Takes the path back to the last state that has a choice left, and makes that choice.
-  bool backtrack() {
-    for (; !path_.empty(); close_node()) {
-      Node& node = path_.back();
-      node.asleep |= only(node.thread);
-      if (options_.reduce && !node.timed_out) visited_.add(node.later, node.thread, node.footprint);
-      if (node.awake_of(node.to_try) == 0) continue;
-      if (options_.reduce) node.sleepers.push_back({node.thread, node.footprint});
-      node.thread = first_of(node.awake_of(node.to_try));
-      return true;
-    }
-    return false;
-  }
-
-  void close_node() {
-    Node node = std::move(path_.back());
-    path_.pop_back();
-    if (node.state) visited_.remember(*node.state, node.first_asleep, node.later);
-    hand_up(std::move(node.later));
-  }
-
-  [[nodiscard]] Schedule schedule() const {
-    return {std::from_range, path_ | std::views::transform(&Node::thread)};
+    if (!options_.on_run) return true;
+    const auto schedule = [this] {
+      return Schedule(std::from_range,
+                      path_ | std::views::drop(1) | std::views::transform(&Node::move));
+    };
+    const std::scoped_lock lock(shared_.reporting);
+    return options_.on_run(execution, schedule);
   }
 
   [[nodiscard]] bool out_of_time() const {
-    return options_.stop.stop_requested() || std::chrono::steady_clock::now() > options_.deadline;
+    return tree_.is_stopped() || options_.stop.stop_requested() ||
+           std::chrono::steady_clock::now() > options_.deadline;
   }
 
-  const SubjectMaker& make_;
+  Shared& shared_;
   const SearchOptions& options_;
-  std::vector<Node> path_;
-  Visited visited_;
-  bool joined_another_ = false;
-  SearchEnd end_;
+  Tree& tree_;
+  std::vector<Node*> path_;
+  std::vector<const Visited::Move*> later_;
 };
 
 }  // namespace
 
 SearchEnd search(const SubjectMaker& make, const SearchOptions& options) {
-  return Search(make, options).run();
+  Shared shared{make, options};
+  Searcher first(shared);
+  first.work(executions_alone);
+  {
+    std::vector<std::jthread> helpers;
+    try {
+      while (helpers.size() + 1 < options.jobs && !shared.tree.is_stopped())
+        helpers.emplace_back([&shared] { Searcher(shared).work(); });
+    } catch (const std::system_error&) {  // NOLINT(bugprone-empty-catch): fewer will do.
+    }
+    first.work();
+  }
+  if (shared.error) std::rethrow_exception(shared.error);
+  return {.exhausted = shared.tree.is_exhausted() && !shared.met_step_limit,
+          .met_step_limit = shared.met_step_limit,
+          .executions = shared.tree.executions()};
 }
 
 }  // namespace ringside::engine

@@ -1,19 +1,10 @@
 #include "engine/search/shared_memory.hpp"
 
 #include <algorithm>
-#include <bit>
 #include <format>
 #include <stdexcept>
 
 namespace ringside::engine {
-
-namespace {
-
-std::uint64_t portable(const Access& access, std::uint64_t value) {
-  return access.digest_at == nullptr ? value : access.digest_at(std::bit_cast<const void*>(value));
-}
-
-}  // namespace
 
 std::uint64_t SharedMemory::Plain::digest() const {
   return engine::digest(variable, digest_at(address));
@@ -21,14 +12,14 @@ std::uint64_t SharedMemory::Plain::digest() const {
 
 void SharedMemory::observe(const Access& access) {
   if (access.is_atomic() || access.action == Action::ghost_write) {
-    if (access.after == access.before) return;
+    if (access.after == access.before || access.back > 0) return;
     const std::uint64_t variable = engine::digest(access.label);
     // A count in a ring goes by its offset, and moves when the ring is resized.
     const void* address = access.in_buffer ? nullptr : access.extent.address;
     if (addresses_.try_emplace(variable, address).first->second != address)
       used_twice_ = access.label;
-    sum_ += engine::digest(variable, portable(access, access.after)) -
-            engine::digest(variable, portable(access, access.before));
+    sum_ += engine::digest(variable, portable(access.digest_at, access.after)) -
+            engine::digest(variable, portable(access.digest_at, access.before));
   } else if (access.action == Action::write && access.digest_at != nullptr &&
              std::ranges::count(written_, access.extent.address, &Plain::address) == 0) {
     written_.push_back({engine::digest(access.label), access.extent.address, access.digest_at});
@@ -57,7 +48,9 @@ std::uint64_t learnt_from(const Access& access) {
     case Action::write:
       // Bytes in a buffer are known by their place and their number.
       return access.digest_at == nullptr ? access.operand : access.digest_at(access.extent.address);
-    default: return portable(access, access.before);
+    case Action::compare_exchange:
+      return portable(access.digest_at, access.before) + (access.failed ? UINT32_MAX : 0);
+    default: return portable(access.digest_at, access.before);
   }
 }
 

@@ -9,7 +9,7 @@
 
 namespace ringside::engine {
 
-/// Follows a run's writes, to give a digest of all that its threads share.
+/// Follows a run's writes, to give a digest of the newest value of all that its threads share.
 class SharedMemory {
  public:
   /// A plain write is observed before it is made.

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <bit>
+#include <map>
 
 #include "engine/search/search.hpp"
 
@@ -12,24 +13,40 @@ constexpr std::int64_t step_budget = 1'500'000;
 // A switch takes a reader about as long to follow as this many steps.
 constexpr std::size_t steps_per_switch = 4;
 
+// A stale load is harder to follow than any number of those.
+constexpr std::size_t steps_per_departure = longest_run * (1 + steps_per_switch);
+
 /// A stretch in which one thread runs.
 struct Turn {
   Choice thread;
   std::size_t steps;
 };
 using Plan = std::vector<Turn>;
+/// By a thread, and how many steps it has taken.
+using Departures = std::map<std::pair<Choice, std::size_t>, Departure>;
 
 Plan plan_of(const Schedule& schedule) {
   Plan plan;
-  for (const Choice thread : schedule) {
+  for (const auto& [thread, departure] : schedule) {
     if (plan.empty() || plan.back().thread != thread) plan.push_back({thread, 0});
     ++plan.back().steps;
   }
   return plan;
 }
 
+Departures departures_in(const Schedule& schedule) {
+  Departures departures;
+  std::map<Choice, std::size_t> steps;
+  for (const auto& [thread, departure] : schedule) {
+    const std::size_t nth = steps[thread]++;
+    if (departure) departures[{thread, nth}] = departure;
+  }
+  return departures;
+}
+
 std::size_t cost_of(const Schedule& schedule) {
-  return schedule.size() + steps_per_switch * plan_of(schedule).size();
+  return schedule.size() + steps_per_switch * plan_of(schedule).size() +
+         steps_per_departure * departures_in(schedule).size();
 }
 
 class Shrinker {
@@ -38,13 +55,24 @@ class Shrinker {
       : make_(make), kind_(kind), options_(options) {}
 
   Schedule run(const Schedule& failing) {
-    best_ = follow(plan_of(failing)).value_or(failing);
-    while (improve()) {
+    best_ = follow(plan_of(failing), departures_in(failing)).value_or(failing);
+    while (depart_less() || improve()) {
     }
     return best_;
   }
 
  private:
+  bool depart_less() {
+    const Schedule fresher = freshen(make_, best_, options_.instruments);
+    if (fresher != best_ && try_out(plan_of(fresher), departures_in(fresher))) return true;
+    const Departures departures = departures_in(best_);
+    return std::ranges::any_of(departures, [&](const auto& each) {
+      Departures others = departures;
+      others.erase(each.first);
+      return try_out(plan_of(best_), others);
+    });
+  }
+
   bool improve() {
     const Plan plan = plan_of(best_);
     for (std::size_t i = 0; i < plan.size(); ++i) {
@@ -66,27 +94,36 @@ class Shrinker {
     plan.insert(plan.begin() + static_cast<std::ptrdiff_t>(to), turn);
   }
 
-  bool try_plan(const Plan& plan, auto edit) {
+  bool try_plan(Plan plan, auto edit) {
+    edit(plan);
+    return try_out(plan, departures_in(best_));
+  }
+
+  bool try_out(const Plan& plan, const Departures& departures) {
     if (budget_ <= 0 || options_.stop.stop_requested()) return false;
-    Plan edited = plan;
-    edit(edited);
-    const std::optional<Schedule> schedule = follow(edited);
+    const std::optional<Schedule> schedule = follow(plan, departures);
     if (!schedule || cost_of(*schedule) >= cost_of(best_)) return false;
     best_ = *schedule;
     return true;
   }
 
   /// Keeps to the plan where it can, and then runs to the end. Empty unless it fails as wanted.
-  std::optional<Schedule> follow(const Plan& plan) {
+  std::optional<Schedule> follow(const Plan& plan, const Departures& departures) {
     Execution execution(make_, options_.instruments);
     Schedule schedule;
     const bool wants_race = kind_ == data_race_kind;
+    std::vector<std::size_t> steps(execution.thread_count());
     const auto play = [&](Turn turn) {
-      for (; turn.steps > 0 && execution.can_step(turn.thread) &&
-             !(wants_race && execution.has_race()) && schedule.size() < longest_run;
+      for (; turn.steps > 0 && !(wants_race && execution.race()) && schedule.size() < longest_run;
            --turn.steps) {
-        execution.advance(turn.thread);
-        schedule.push_back(turn.thread);
+        Move move(turn.thread);
+        const auto wanted = departures.find({turn.thread, steps[turn.thread]});
+        if (wanted != departures.end() && execution.allows({turn.thread, wanted->second}))
+          move.departure = wanted->second;
+        if (!execution.allows(move)) return;
+        execution.advance(move);
+        schedule.push_back(move);
+        ++steps[turn.thread];
       }
     };
     std::ranges::for_each(plan, play);

@@ -7,7 +7,7 @@
 #include "engine/events/actor.hpp"
 #include "engine/events/thread_report.hpp"
 #include "engine/events/violation.hpp"
-#include "engine/search/race_detector.hpp"
+#include "engine/memory/race_detector.hpp"
 
 namespace ringside::engine {
 
@@ -22,6 +22,10 @@ class Subject {
 
   virtual ~Subject() = default;
 
+  [[nodiscard]] virtual const Rules& rules() const {
+    static const Rules as_written;
+    return as_written;
+  }
   /// Runs alone, first. Null if there is none.
   [[nodiscard]] virtual Actor* setup() = 0;
   /// At most 64, each of which ends.

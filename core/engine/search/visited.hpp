@@ -2,10 +2,10 @@
 
 #include <boost/dynamic_bitset.hpp>
 #include <cstdint>
+#include <deque>
 #include <memory_resource>
 #include <unordered_map>
 #include <unordered_set>
-#include <vector>
 
 #include "engine/search/execution.hpp"
 
@@ -25,8 +25,12 @@ class Visited {
   /// One bit for each Move that has been seen.
   using Moves = boost::dynamic_bitset<>;
 
+  /// One bit for each of a state's first options.
+  using Options = std::uint64_t;
+  static constexpr std::size_t most_options = 64;
+
   struct State {
-    ThreadSet asleep;  ///< These threads' steps were not tried from it.
+    Options asleep;  ///< These were not tried from it.
     const Moves* later;
   };
 
@@ -47,7 +51,7 @@ class Visited {
 
   [[nodiscard]] const Move& move(std::size_t bit) const { return moves_[bit]; }
 
-  void remember(std::uint64_t state, ThreadSet asleep, const Moves& later) {
+  void remember(std::uint64_t state, Options asleep, const Moves& later) {
     if (states_.size() + futures_.size() * (1 + later.num_blocks() / 4) >= most_states) return;
     states_[state] = {asleep, &*futures_.insert(later).first};
   }
@@ -59,7 +63,7 @@ class Visited {
   }
 
  private:
-  std::vector<Move> moves_;
+  std::deque<Move> moves_;
   std::unordered_map<std::uint64_t, std::size_t> bits_;  // by a move's digest
   std::unordered_set<Moves> futures_;                    // far fewer than the states
   std::pmr::monotonic_buffer_resource arena_;

@@ -1,6 +1,9 @@
 #include "modes/explore/explore.hpp"
 
+#include <sched.h>
+
 #include <array>
+#include <cmath>
 #include <format>
 
 #include "engine/search/search.hpp"
@@ -8,45 +11,97 @@
 
 namespace ringside::core {
 
+namespace {
+
+using Result = Exploration::Result;
+
 // After a latent violation, how many more runs to spend looking for one that a user would see.
 constexpr std::uint64_t runs_after_a_latent_violation = 10'000;
 
-const char* name_of(Exploration::Result result) {
+/// Adds one search to what has been found. Returns whether it held.
+bool holds_in(const engine::SubjectMaker& make, engine::SearchOptions options,
+              std::uint64_t patience, Exploration& found) {
+  options.on_run = [&](engine::Execution& execution, const engine::ScheduleSource& schedule) {
+    const Verdict verdict = execution.verdict();
+    if (verdict && (!found.violation || (found.violation->latent && !verdict->latent))) {
+      found.violation = verdict;
+      found.schedule = schedule();
+    }
+    if (found.violation && patience > 0) --patience;
+    return !found.violation || (found.violation->latent && patience > 0);
+  };
+  const engine::SearchEnd end = engine::search(make, options);
+  found.executions += end.executions;
+  found.met_step_limit = end.met_step_limit;
+  if (found.violation) found.result = Result::violated;
+  if (found.violation || !end.exhausted) return false;
+  if (const Verdict missed = engine::audit_states(make, options.instruments))
+    throw std::logic_error("the search missed what a random run found: " + missed->message);
+  return true;
+}
+
+/// The search with no stale loads is the smaller one, and its failures are easier to follow. It
+/// also makes the checks that need one clock.
+Exploration search_under(const engine::Rules& rules, const Play& play,
+                         const engine::SearchOptions& options, std::uint64_t patience) {
+  Exploration found;
+  if (holds_in(play.maker({engine::MemoryModel::sc, rules.orders}), options, patience, found) &&
+      (rules.model == engine::MemoryModel::sc ||
+       holds_in(play.maker(rules), options, patience, found))) {
+    found.result = Result::holds;
+  }
+  return found;
+}
+
+}  // namespace
+
+std::size_t Exploration::stale_steps() const {
+  return static_cast<std::size_t>(std::ranges::count_if(
+      schedule, [](const engine::Move& move) { return move.departure.is_stale(); }));
+}
+
+const char* name_of(Result result) {
   constexpr std::array names{"holds", "violated", "incomplete"};
   return names.at(static_cast<std::size_t>(result));
 }
 
-Exploration explore(const Play& play, engine::SearchOptions options,
-                    std::atomic<std::uint64_t>* progress) {
+std::size_t all_cores() {
+  cpu_set_t cores;
+  return sched_getaffinity(0, sizeof cores, &cores) == 0 ? static_cast<std::size_t>(CPU_COUNT(&cores)) : 1;
+}
+
+Exploration explore(const Play& play, const engine::SearchOptions& options) {
   const auto began = std::chrono::steady_clock::now();
-  const engine::SubjectMaker make = play.maker();
-  Exploration found;
-  std::uint64_t patience = runs_after_a_latent_violation;
-  options.on_run = [&](engine::Execution& execution, const engine::Schedule& schedule) {
-    if (progress != nullptr) progress->fetch_add(1, std::memory_order_relaxed);
-    const Verdict verdict = execution.verdict();
-    if (verdict && (!found.violation || !verdict->latent)) {
-      found.violation = verdict;
-      found.schedule = schedule;
-    }
-    return !found.violation || (found.violation->latent && --patience > 0);
-  };
-  const engine::SearchEnd end = engine::search(make, options);
-  found.executions = end.executions;
-  found.met_step_limit = end.met_step_limit;
+  Exploration found = search_under(play.scenario.rules, play, options, runs_after_a_latent_violation);
   if (found.violation) {
-    found.result = Exploration::Result::violated;
-    found.schedule = engine::shrink(make, found.schedule, found.violation->kind, options);
-    engine::Execution shortest(make, options.instruments);
-    for (const engine::Choice thread : found.schedule) shortest.advance(thread);
+    found.schedule = engine::shrink(play.maker(), found.schedule, found.violation->kind, options);
+    engine::Execution shortest(play.maker(), options.instruments);
+    for (const engine::Move& move : found.schedule) shortest.advance(move);
     found.violation = shortest.verdict();
-  } else if (end.exhausted) {
-    if (const Verdict missed = engine::audit_states(make, options.instruments))
-      throw std::logic_error("the search missed what a random run found: " + missed->message);
-    found.result = Exploration::Result::holds;
   }
   found.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - began).count();
   return found;
+}
+
+Result verdict_under(const engine::Rules& rules, const Play& play,
+                     const engine::SearchOptions& options) {
+  return search_under(rules, play, options, 0).result;
+}
+
+std::string progress_sentence(const engine::SearchProgress& progress,
+                              std::chrono::duration<double> so_far) {
+  std::string sentence = std::format("{} in {:.0f} s, and no violation so far.",
+                                     counted(progress.executions, "execution"), so_far.count());
+  const double done = progress.share_done;
+  if (done > 0 && so_far.count() >= 1)
+    sentence += std::format(" At a guess, {:.0f} s or more to go.", std::ceil(so_far.count() * (1 - done) / done));
+  return sentence;
+}
+
+std::string staleness_sentence(const Exploration& found) {
+  if (found.stale_steps() == 0) return {};
+  return std::format("This run has {}. Under sequential consistency nothing fails.",
+                     counted(found.stale_steps(), "stale step"));
 }
 
 std::string step_limit_sentence() {
@@ -57,10 +112,15 @@ std::string step_limit_sentence() {
 std::string bounds_of(const Play& play) {
   std::size_t operations = 0;
   for (const ThreadGroup& group : play.scenario.threads) operations += group.script.size();
+  const engine::Rules& rules = play.scenario.rules;
   return std::format(
-      "{} with {} in all{}. No load returns a stale value.",
-      counted(play.scenario.threads.size(), "thread"), counted(operations, "operation"),
-      play.was_bounded ? ": each role was bounded to at most two threads of a few operations" : "");
+      "{} with {} in all{}. {}{}.", counted(play.scenario.threads.size(), "thread"),
+      counted(operations, "operation"),
+      play.was_bounded ? ": each role was bounded to at most two threads of a few operations" : "",
+      rules.model == engine::MemoryModel::sc
+          ? "Memory is sequentially consistent, so no load is stale"
+          : "Every stale load that C++ allows is tried",
+      rules.orders.empty() ? "" : ", with " + counted(rules.orders.size(), "order") + " changed");
 }
 
 }  // namespace ringside::core

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <atomic>
 #include <cstdint>
 #include <string>
 
@@ -18,16 +17,28 @@ struct Exploration {
   bool met_step_limit = false;
   engine::Schedule schedule;  ///< If violated: a short one that fails.
   Verdict violation;
+
+  [[nodiscard]] std::size_t stale_steps() const;
 };
 
 [[nodiscard]] const char* name_of(Exploration::Result result);
 
-/// Searches the play's interleavings for a violation. `progress` counts the executions meanwhile.
-[[nodiscard]] Exploration explore(const Play& play, engine::SearchOptions options,
-                                  std::atomic<std::uint64_t>* progress = nullptr);
+/// One searching thread for each core that this process may use.
+[[nodiscard]] std::size_t all_cores();
+
+/// Searches the play's executions for a violation. One that needs no stale load is found first.
+[[nodiscard]] Exploration explore(const Play& play, const engine::SearchOptions& options);
+/// Only the verdict, under other rules than the scenario's.
+[[nodiscard]] Exploration::Result verdict_under(const engine::Rules& rules, const Play& play,
+                                                const engine::SearchOptions& options);
 
 /// That a run was cut short by the limit on its steps, with the figure.
 [[nodiscard]] std::string step_limit_sentence();
+/// How far a search has come, and a guess at how long it has to go.
+[[nodiscard]] std::string progress_sentence(const engine::SearchProgress& progress,
+                                            std::chrono::duration<double> so_far);
+/// That a failure needs stale loads, if it does.
+[[nodiscard]] std::string staleness_sentence(const Exploration& found);
 
 /// What a verdict of "holds" covers, in a sentence or two.
 [[nodiscard]] std::string bounds_of(const Play& play);

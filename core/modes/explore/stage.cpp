@@ -59,12 +59,12 @@ Scenario with_scripts(const Scenario& scenario) {
 Play::Play(const Scenario& given)
     : scenario(with_scripts(given)), was_bounded(given.has_roles()), cast(cast_of(scenario)) {}
 
-engine::SubjectMaker Play::maker() const {
-  return [this] { return std::make_unique<Stage>(*this); };
+engine::SubjectMaker Play::maker(engine::Rules rules) const {
+  return [this, kept = std::move(rules)] { return std::make_unique<Stage>(*this, kept); };
 }
 
-Stage::Stage(const Play& play)
-    : play_(play), world_(play.scenario.structure->make_world(play.scenario)) {
+Stage::Stage(const Play& play, engine::Rules rules)
+    : play_(play), rules_(std::move(rules)), world_(play.scenario.structure->make_world(play.scenario)) {
   if (!play.scenario.setup.empty()) {
     setup_ = &world_->add_player({.id = engine::setup_thread, .script = &play.scenario.setup});
   }

@@ -18,7 +18,9 @@ class Play {
   /// Puts scripts in place of any roles.
   explicit Play(const Scenario& given);
 
-  [[nodiscard]] engine::SubjectMaker maker() const;
+  [[nodiscard]] engine::SubjectMaker maker() const { return maker(scenario.rules); }
+  /// Under other rules than the scenario's.
+  [[nodiscard]] engine::SubjectMaker maker(engine::Rules rules) const;
 
   const Scenario scenario;
   const bool was_bounded;  ///< It had roles.
@@ -28,8 +30,9 @@ class Play {
 /// One run of a play.
 class Stage final : public engine::Subject {
  public:
-  explicit Stage(const Play& play);
+  Stage(const Play& play, engine::Rules rules);
 
+  [[nodiscard]] const engine::Rules& rules() const override { return rules_; }
   engine::Actor* setup() override { return setup_; }
   const std::vector<Thread>& threads() override { return threads_; }
   Verdict check_always() override { return world_->check_always(); }
@@ -47,6 +50,7 @@ class Stage final : public engine::Subject {
 
  private:
   const Play& play_;
+  const engine::Rules rules_;
   std::unique_ptr<World> world_;
   engine::Actor* setup_ = nullptr;
   std::vector<Thread> threads_;

@@ -32,13 +32,13 @@ void play_out(StepRun& run, std::optional<std::size_t> step) {
 }
 
 Findings::Findings(Scenario scenario, const Viewport& viewport, const std::stop_token& stop,
-                   std::atomic<std::uint64_t>& progress) {
+                   engine::SearchProgress& progress) {
   scenario.schedule.clear();
   StepRun run(scenario);
   try {
-    Exploration::operator=(explore(run.play(), {.stop = stop}, &progress));
+    Exploration::operator=(explore(run.play(), {.stop = stop, .jobs = all_cores(), .progress = &progress}));
   } catch (const std::bad_alloc&) {
-    executions = progress;  // and it is incomplete
+    executions = progress.executions;  // and it is incomplete
   }
   run.follow(schedule);
   if (violation) failing_run = run.saved();

@@ -1,7 +1,6 @@
 /// Whole runs that nobody steers: for pictures, and for what a search has found.
 #pragma once
 
-#include <atomic>
 #include <optional>
 #include <vector>
 
@@ -25,7 +24,7 @@ struct Findings : Exploration {
   static constexpr std::size_t most_steps = 2000;
 
   Findings(Scenario scenario, const Viewport& viewport, const std::stop_token& stop,
-           std::atomic<std::uint64_t>& progress);
+           engine::SearchProgress& progress);
 
   Frame frame;
   std::vector<StepView> last_steps;

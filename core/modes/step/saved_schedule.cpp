@@ -4,7 +4,9 @@
 #include <bit>
 #include <deque>
 #include <format>
+#include <map>
 #include <ranges>
+#include <set>
 
 #include "engine/search/search.hpp"
 #include "model/bad_input.hpp"
@@ -40,16 +42,19 @@ struct SavedStep {
   Choice thread;
   std::uint64_t operation;
   std::string name;
+  engine::Departure departure;
+
+  [[nodiscard]] engine::Move move() const { return {thread, departure}; }
 };
 
 /// What a schedule comes to if it is taken at its word.
-struct Story {
+struct Telling {
   std::vector<SavedStep> steps;
   std::optional<Misfit> misfit;
   End end;
 
   [[nodiscard]] engine::Schedule schedule() const {
-    return steps | std::views::transform(&SavedStep::thread) | std::ranges::to<engine::Schedule>();
+    return steps | std::views::transform(&SavedStep::move) | std::ranges::to<engine::Schedule>();
   }
 };
 
@@ -63,18 +68,20 @@ std::optional<Choice> thread_named(const Cast& cast, const std::string& name) {
   return found == members.end() ? std::nullopt : std::optional<Choice>(found - members.begin());
 }
 
-std::string why_not(const Execution& run, Choice thread, const ScheduledStep& saved) {
+std::string why_not(Execution& run, Choice thread, const ScheduledStep& saved) {
   if (run.is_over()) return "the run has ended";
-  if (!run.can_step(thread)) return std::format("{} cannot take a step", saved.thread);
-  const std::string next = step_name(run.next_of(thread));
-  if (saved.step.empty() || next == saved.step) return {};
-  return std::format("{} would now {}, not {}", saved.thread, in_quotes(next),
-                     in_quotes(saved.step));
+  const bool is_allowed = run.allows({thread, saved.departure});
+  if (!is_allowed && !run.can_step(thread)) return std::format("{} cannot take a step", saved.thread);
+  if (const std::string next = step_name(run.next_of(thread)); !saved.step.empty() && next != saved.step) {
+    return std::format("{} would now {}, not {}", saved.thread, in_quotes(next),
+                       in_quotes(saved.step));
+  }
+  return is_allowed ? "" : std::format("the memory model does not let {} make that choice", saved.thread);
 }
 
-Story follow_exactly(const Play& play, engine::Instruments instruments) {
+Telling follow_exactly(const Play& play, engine::Instruments instruments) {
   Execution run(play.maker(), std::move(instruments));
-  Story story{};
+  Telling story{};
   for (const ScheduledStep& saved :
        play.scenario.schedule | std::views::take(engine::longest_run)) {
     const auto thread = thread_named(play.cast, saved.thread);
@@ -84,8 +91,8 @@ Story follow_exactly(const Play& play, engine::Instruments instruments) {
       story.misfit = {story.steps.size(), cause};
       break;
     }
-    const Execution::Taken& taken = run.advance(*thread);
-    story.steps.push_back({*thread, taken.operation, step_name(taken.step.access)});
+    const Execution::Taken& taken = run.advance({*thread, saved.departure});
+    story.steps.push_back({*thread, taken.operation, step_name(taken.step.access), saved.departure});
   }
   story.end = End::of(run);
   return story;
@@ -95,7 +102,7 @@ Story follow_exactly(const Play& play, engine::Instruments instruments) {
 /// time, and the threads take turns as they did.
 class Retelling {
  public:
-  Retelling(const Play& play, const Story& story)
+  Retelling(const Play& play, const Telling& story)
       : story_(story), run_(play.maker()), to_come_(run_.thread_count()) {
     for (const SavedStep& step : story.steps) to_come_[step.thread].push_back(&step);
     // A thread that is now blocked where it was not catches up as soon as it can.
@@ -105,7 +112,7 @@ class Retelling {
   }
 
   [[nodiscard]] const engine::Schedule& schedule() const { return schedule_; }
-  [[nodiscard]] bool comes_to_its_end() const { return story_.end.is_reached_by(run_); }
+  [[nodiscard]] const Execution& run() const { return run_; }
   [[nodiscard]] bool was_spared_a_deadlock() const {
     return static_cast<Stage&>(run_.subject()).world().was_spared_a_deadlock();
   }
@@ -134,7 +141,7 @@ class Retelling {
       return step->operation == operation && step->name == next;
     };
     if (is_next(saved.front())) {
-      advance(thread);
+      advance(saved.front()->move()) || advance(thread);
       saved.pop_front();
       // What an operation has gained at its end is taken at once, before anything can change.
       if (!saved.empty() && saved.front()->operation > operation) finish(thread, operation);
@@ -151,41 +158,125 @@ class Retelling {
     }
   }
 
-  bool advance(Choice thread) {
-    if (!run_.can_step(thread) || schedule_.size() == engine::longest_run) return false;
-    run_.advance(thread);
-    schedule_.push_back(thread);
+  bool advance(const engine::Move& move) {
+    if (!run_.allows(move) || schedule_.size() == engine::longest_run) return false;
+    run_.advance(move);
+    schedule_.push_back(move);
     return true;
   }
 
-  const Story& story_;
+  const Telling& story_;
   Execution run_;
   std::vector<std::deque<const SavedStep*>> to_come_;
   engine::Schedule schedule_;
 };
 
-std::optional<engine::Schedule> search_for(const End& end, const Play& play,
+/// Among the runs with no stale load, and then among those that the scenario allows.
+std::optional<engine::Schedule> search_for(const auto& is_wanted, const Play& play,
                                            const std::stop_token& stop) {
   std::optional<engine::Schedule> found;
-  int runs = 0;
-  const auto on_run = [&](const Execution& run, const engine::Schedule& schedule) {
-    if (end.is_reached_by(run)) found = schedule;
-    return !found && ++runs < most_runs_searched;
+  const engine::Rules& rules = play.scenario.rules;
+  for (const engine::MemoryModel model : std::set{engine::MemoryModel::sc, rules.model} | std::views::reverse) {
+    int runs = 0;
+    const auto on_run = [&](const Execution& run, const engine::ScheduleSource& schedule) {
+      if (is_wanted(run)) found = schedule();
+      return !found && ++runs < most_runs_searched;
+    };
+    engine::search(play.maker({model, rules.orders}), {.stop = stop, .on_run = on_run});
+    if (found) return engine::freshen(play.maker(), *found, {});
+  }
+  return {};
+}
+
+/// What each thread's operations came to.
+using Results = std::map<std::string, std::vector<std::string>>;
+
+Results results_in(const Story& story) {
+  Results results;
+  for (const Story::Act& act : story.acts) {
+    for (const std::string& result : act.results) results[act.thread].push_back(result);
+  }
+  return results;
+}
+
+bool tells(const Story& story, const Results& wanted, const Execution& run, const Play& play) {
+  const Verdict verdict = run.verdict();
+  if ((verdict ? verdict->kind.name : "") != story.violation || run.is_over() != story.is_over) return false;
+  Results results;
+  for (const engine::Note& note : run.notes()) {
+    if (note.time > 0) results[play.cast[note.thread].name].push_back(notation_of(note.result));
+  }
+  return results == wanted;
+}
+
+/// The saved steps, each with the operation that the story says it was part of.
+std::optional<Telling> as_the_story_has_it(const Play& play) {
+  const Scenario& saved = play.scenario;
+  Telling telling{.steps = {}, .misfit = {}, .end = {{}, saved.story.is_over}};
+  std::map<std::string, std::vector<std::size_t>> beginnings;
+  for (const Story::Act& act : saved.story.acts) beginnings[act.thread].push_back(act.first_step);
+  for (const ScheduledStep& step : saved.schedule | std::views::take(engine::longest_run)) {
+    const std::optional<Choice> thread = thread_named(play.cast, step.thread);
+    const auto& firsts = beginnings[step.thread];
+    const auto begun = std::ranges::upper_bound(firsts, telling.steps.size() + 1) - firsts.begin();
+    if (!thread || begun == 0) return {};
+    telling.steps.push_back({*thread, static_cast<std::uint64_t>(begun - 1), step.step, step.departure});
+  }
+  return telling;
+}
+
+/// For steps of format 2 that no longer fit. If no run tells the story, they are left as they are.
+Fit fit_to_story(const Play& play, Fit as_it_stands, const std::stop_token& stop) {
+  const Story& story = play.scenario.story;
+  const std::optional<Telling> telling = as_the_story_has_it(play);
+  if (!telling) return as_it_stands;
+  const auto tells_it = [&, wanted = results_in(story)](const Execution& run) {
+    return tells(story, wanted, run, play);
   };
-  engine::search(play.maker(), {.stop = stop, .on_run = on_run});
-  if (!found || !end.violation) return found;
-  return engine::shrink(play.maker(), *found, *end.violation, {.stop = stop});
+  const Retelling retold(play, *telling);
+  if (tells_it(retold.run())) return {retold.schedule(), {}, Refit::same_story};
+  if (!story.is_over) return as_it_stands;
+  if (auto found = search_for(tells_it, play, stop)) return {std::move(*found), {}, Refit::same_story};
+  as_it_stands.was_cut_short = stop.stop_requested();
+  return as_it_stands;
 }
 
 }  // namespace
 
 std::string step_name(const engine::Access& access) {
+  if (access.action == engine::Action::fence) return "fence";
   // In the order of engine::Action.
   static constexpr std::array verbs{"load", "store", "swap", "add",    "subtract", "or",
                                     "and",  "cas",   "lock", "unlock", "share",    "unshare",
                                     "wait", "sleep", "read", "write",  "renew",    "do"};
   static_assert(verbs.size() == std::to_underlying(engine::Action::act) + 1);
   return std::format("{} {}", verbs.at(std::to_underlying(access.action)), access.label.name);
+}
+
+Story story_of(const Play& play, const engine::Schedule& schedule) {
+  Execution run(play.maker());
+  Story story;
+  std::vector<std::vector<std::size_t>> acts(run.thread_count());  // of each thread
+  std::size_t notes = run.notes().size();
+  for (std::size_t step = 1; const engine::Move& move : schedule) {
+    const std::string& name = play.cast.members()[move.thread].name;
+    const Execution::Taken& taken = run.advance(move);
+    // An operation that takes no step has an act too, so that the acts can be counted.
+    for (auto& own = acts[move.thread]; own.size() <= taken.operation;) {
+      const Script& script = play.scenario.threads[move.thread].script;
+      story.acts.push_back({name, own.size() < script.size() ? script[own.size()].text : "leave", step, step});
+      own.push_back(story.acts.size() - 1);
+    }
+    Story::Act& act = story.acts[acts[move.thread].back()];
+    act.last_step = step++;
+    for (; notes < run.notes().size(); ++notes) {
+      const engine::Note& note = run.notes()[notes];
+      if (note.thread == taken.step.thread) act.results.push_back(notation_of(note.result));
+    }
+  }
+  story.violation = run.verdict().value_or(engine::Violation{}).kind.name;
+  story.is_over = run.is_over();
+  return story;
 }
 
 std::string Misfit::sentence() const {
@@ -198,6 +289,9 @@ std::string_view sentence_for(Refit refit) {
     case Refit::same_end:
       return "The library's steps have changed since this run was saved. This is the nearest run "
              "that comes to the same end.";
+    case Refit::same_story:
+      return "The saved steps no longer fit. This is the nearest run in which each operation comes "
+             "to the same result, and that ends in the same way.";
     case Refit::fault_was_fixed:
       return "When this run was saved, a mover in it waited for ever for a handle that it held "
              "itself. That fault is fixed: a mover now stops at such a handle, so the run ends "
@@ -213,22 +307,27 @@ std::string_view sentence_for(Refit refit) {
 // newer steps left out. That run is never shown.
 Fit fit_saved_schedule(const Play& play, const std::stop_token& stop) {
   if (play.scenario.schedule.empty()) return {};
-  const Story today = follow_exactly(play, {});
+  const Telling today = follow_exactly(play, {});
   Fit as_it_stands{today.schedule(), today.misfit};
-  if (play.scenario.schedule_format > 1) return as_it_stands;
-  const Story story = follow_exactly(play, {.as_in_format_1 = true});
+  if (play.scenario.schedule_format > 1)
+    return today.misfit ? fit_to_story(play, as_it_stands, stop) : as_it_stands;
+  const Telling story = follow_exactly(play, {.as_in_format_1 = true});
   if (story.misfit && today.steps.size() >= story.steps.size()) return as_it_stands;
 
   const Retelling retold(play, story);
   Fit fit{retold.schedule(), story.misfit, Refit::same_end};
-  if (retold.comes_to_its_end()) {
+  const auto is_reached = [&](const Execution& run) { return story.end.is_reached_by(run); };
+  if (is_reached(retold.run())) {
     if (fit.schedule == story.schedule()) fit.refit = Refit::not_needed;
   } else if (retold.was_spared_a_deadlock()) {
     fit.refit = Refit::fault_was_fixed;
-  } else if (auto found = search_for(story.end, play, stop)) {
-    fit.schedule = std::move(*found);
+  } else if (auto found = search_for(is_reached, play, stop)) {
+    fit.schedule = story.end.violation
+                       ? engine::shrink(play.maker(), *found, *story.end.violation, {.stop = stop})
+                       : std::move(*found);
   } else {
     fit.refit = Refit::other_end;
+    fit.was_cut_short = stop.stop_requested();
   }
   return fit;
 }

@@ -21,6 +21,7 @@ struct Misfit {
 enum class Refit : std::uint8_t {
   not_needed,
   same_end,
+  same_story,
   fault_was_fixed,  ///< A thread in it waited for itself, as none does now.
   other_end,
 };
@@ -32,10 +33,13 @@ struct Fit {
   engine::Schedule schedule;
   std::optional<Misfit> misfit{};
   Refit refit = Refit::not_needed;
+  bool was_cut_short = false;  ///< A search might have found a better one.
 };
 
 /// A run that cannot be retold is searched for, which can take seconds, unless a stop is requested.
 [[nodiscard]] Fit fit_saved_schedule(const Play& play, const std::stop_token& stop = {});
+
+[[nodiscard]] Story story_of(const Play& play, const engine::Schedule& schedule);
 
 /// A step's name in a saved run, such as "load start".
 [[nodiscard]] std::string step_name(const engine::Access& access);

@@ -4,10 +4,13 @@
 #include <ranges>
 
 #include "engine/search/search.hpp"
+#include "modes/step/memory_story.hpp"
 
 namespace ringside::core {
 
 constexpr std::size_t most_events = 200;
+// In steps. An arrow from further back would begin far outside the timeline.
+constexpr std::size_t farthest_unlock = 100;
 
 StepRun::StepRun(const Scenario& scenario, std::optional<Fit> fitted)
     : play_(std::make_unique<Play>(scenario)),
@@ -21,7 +24,7 @@ void StepRun::restart() {
   last_picture_.reset();
   position_ = 0;
   execution_ = std::make_unique<engine::Execution>([this] {
-    auto stage = std::make_unique<Stage>(*play_);
+    auto stage = std::make_unique<Stage>(*play_, play_->scenario.rules);
     stage->before_close = [this, &world = stage->world()] {
       last_picture_ = world.picture(viewport_);
     };
@@ -37,24 +40,48 @@ bool StepRun::can_step(Choice thread) const {
   return !is_at_limit() && thread < execution_->thread_count() && execution_->can_step(thread);
 }
 
-void StepRun::step(Choice thread) {
-  if (!can_step(thread)) return;
-  choose_branch(thread);
-  const auto& taken = execution_->advance(thread);
-  if (position_++ == steps().size()) {
-    branches_[branch_].push_back(
-        {thread, taken.step, std::string(taken.activity), taken.operation});
-  }
+void StepRun::step(const engine::Move& move) {
+  if (is_at_limit() || !execution_->allows(move)) return;
+  choose_branch(move);
+  execution_->advance(move);
+  if (position_ == steps().size()) branches_[branch_].push_back(record_of(move));
+  ++position_;
 }
 
-/// Moves to a branch that goes on from here with this thread, making one if need be.
-void StepRun::choose_branch(Choice thread) {
-  if (position_ < steps().size() && steps()[position_].thread == thread) return;
+StepRecord StepRun::record_of(const engine::Move& move) const {
+  const engine::Execution::Taken& taken = execution_->taken();
+  const engine::Graph& graph = execution_->memory().graph();
+  StepRecord record{move.thread, move.departure, taken.step, std::string(taken.activity), taken.operation};
+  record.past = graph.at(move.thread, graph.time_of(move.thread)).past;
+  for (record.time = graph.time_of(move.thread) + 1; graph.at(move.thread, record.time - 1).step == position_;) {
+    const engine::Event& event = graph.at(move.thread, --record.time);
+    if (event.kind != engine::Event::Kind::read) continue;
+    const engine::Event& store = graph[event.store];
+    if (store.time > 0 && store.thread != move.thread)
+      record.sources.push_back({store.step, engine::acquires(event.order) && !store.released.is_empty()});
+  }
+  const engine::Access& access = taken.step.access;
+  for (std::size_t i = position_; access.takes_lock() && i-- > position_ - std::min(position_, farthest_unlock);) {
+    const StepRecord& earlier = steps()[i];
+    const engine::Access& other = earlier.step.access;
+    if (!other.frees_lock() || engine::digest(other.label) != engine::digest(access.label) ||
+        (other.action == engine::Action::unlock_shared && access.action != engine::Action::lock)) {
+      continue;
+    }
+    if (earlier.thread != move.thread) record.sources.push_back({i, true});
+    if (other.action == engine::Action::unlock) break;
+  }
+  return record;
+}
+
+/// Moves to a branch that goes on from here with this move, making one if need be.
+void StepRun::choose_branch(const engine::Move& move) {
+  if (position_ < steps().size() && steps()[position_].move() == move) return;
   const auto so_far = std::span(steps()).first(position_);
   const auto known = std::ranges::find_if(branches_, [&](const auto& other) {
-    return other.size() > position_ && other[position_].thread == thread &&
-           std::ranges::equal(so_far, std::span(other).first(position_), {}, &StepRecord::thread,
-                              &StepRecord::thread);
+    return other.size() > position_ && other[position_].move() == move &&
+           std::ranges::equal(so_far, std::span(other).first(position_), {}, &StepRecord::move,
+                              &StepRecord::move);
   });
   if (known != branches_.end()) {
     branch_ = static_cast<std::size_t>(known - branches_.begin());
@@ -80,7 +107,7 @@ void StepRun::step_at_random() {
 }
 
 void StepRun::step_on() {
-  if (position_ < steps().size()) return step(steps()[position_].thread);
+  if (position_ < steps().size()) return step(steps()[position_].move());
   const std::size_t count = execution_->thread_count();
   const Choice last = steps().empty() ? 0 : steps().back().thread;
   for (std::size_t i = 0; i < count; ++i) {
@@ -91,7 +118,7 @@ void StepRun::step_on() {
 void StepRun::go_to(std::size_t position) {
   position = std::min(position, steps().size());
   if (position < position_) restart();
-  for (; position_ < position; ++position_) execution_->advance(steps()[position_].thread);
+  for (; position_ < position; ++position_) execution_->advance(steps()[position_].move());
 }
 
 void StepRun::switch_to(std::size_t branch) {
@@ -102,7 +129,7 @@ void StepRun::switch_to(std::size_t branch) {
 
 void StepRun::follow(const engine::Schedule& schedule) {
   restart();
-  for (const Choice thread : schedule) step(thread);
+  for (const engine::Move& move : schedule) step(execution_->allows(move) ? move : move.thread);
 }
 
 std::size_t StepRun::steps_in_all() const {
@@ -113,8 +140,7 @@ std::size_t StepRun::steps_in_all() const {
 std::size_t StepRun::steps_shared_by(std::size_t branch) const {
   std::size_t shared = 0;
   for (const auto& earlier : std::span(branches_).first(branch)) {
-    const auto fork = std::ranges::mismatch(earlier, branches_[branch], {}, &StepRecord::thread,
-                                            &StepRecord::thread);
+    const auto fork = std::ranges::mismatch(earlier, branches_[branch], {}, &StepRecord::move, &StepRecord::move);
     shared = std::max(shared, static_cast<std::size_t>(fork.in1 - earlier.begin()));
   }
   return shared;
@@ -134,9 +160,12 @@ Frame StepRun::frame(const Viewport& viewport) {
   frame.finished = execution_->is_over();
   const Narrator narrator = stage().narrator();
   const auto reports = execution_->reports();
+  frame.memory = memory_view(*execution_, narrator, position_);
+  auto ways = ways_on(*execution_, narrator);
   for (std::size_t i = 0; i < reports.size(); ++i) {
     ThreadView view = narrator.thread(reports[i], stage().threads()[i].actor->activity());
     view.can_step = can_step(i);
+    if (!is_at_limit()) view.ways = std::move(ways[i]);
     if (view.state == engine::ThreadReport::State::asleep && view.can_step)
       narrator.set_status(view, GeneralFacts::of("next-time-out"));
     if (view.state == engine::ThreadReport::State::resting)
@@ -151,17 +180,27 @@ Frame StepRun::frame(const Viewport& viewport) {
 }
 
 StepView StepRun::describe(const StepRecord& record) const {
-  return stage().narrator().step(record.step);
+  StepView view = stage().narrator().step(record.step);
+  view.is_stale = record.departure.is_stale();
+  if (view.is_stale) {
+    view.sentence += record.step.access.action == engine::Action::store
+                         ? " (stale: it goes before a store that was made already)"
+                         : " (stale: there is a newer store)";
+  }
+  return view;
 }
 
 Scenario StepRun::saved(std::optional<std::size_t> count) const {
   Scenario scenario = play_->scenario;
   scenario.schedule.clear();
   scenario.schedule_format = run_format;
+  engine::Schedule schedule;
   for (const StepRecord& record : std::span(steps()).first(count.value_or(position_))) {
     scenario.schedule.push_back(
-        {play_->cast[record.step.thread].name, step_name(record.step.access)});
+        {play_->cast[record.step.thread].name, step_name(record.step.access), record.departure});
+    schedule.push_back(record.move());
   }
+  scenario.story = story_of(*play_, schedule);
   return scenario;
 }
 

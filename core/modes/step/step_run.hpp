@@ -16,10 +16,23 @@ using engine::Choice;
 
 /// A step that was taken.
 struct StepRecord {
+  /// An earlier step of another thread, whose store it read or whose lock it took.
+  struct Source {
+    std::size_t step;
+    bool synchronises;
+  };
+
   Choice thread;
+  engine::Departure departure;
   engine::Step step;
   std::string activity;
   std::uint64_t operation;  ///< Which of the thread's operations it belongs to.
+  std::vector<Source> sources{};
+  std::uint32_t time = 0;      ///< In its own thread, as `past` counts.
+  engine::VectorClock past{};
+
+  [[nodiscard]] engine::Move move() const { return {thread, departure}; }
+  [[nodiscard]] bool happens_before(const StepRecord& later) const { return time <= later.past[thread]; }
 };
 
 /// A run in which the user is the scheduler. Going back is replaying, and every branch is kept.
@@ -40,10 +53,11 @@ class StepRun {
   [[nodiscard]] bool is_over() const { return execution_->is_over() || is_at_limit(); }
   /// It has taken as many steps as a run may, and its threads have more.
   [[nodiscard]] bool is_at_limit() const;
+  [[nodiscard]] const std::optional<engine::Race>& race() const { return execution_->race(); }
   [[nodiscard]] Verdict verdict() const { return execution_->verdict(); }
 
   /// Does nothing if the thread cannot. A step that leaves the present branch makes a new one.
-  void step(Choice thread);
+  void step(const engine::Move& move);
   /// Steps the thread until its operation ends or it cannot go on.
   void finish_operation(Choice thread);
   void step_at_random();
@@ -62,7 +76,7 @@ class StepRun {
   [[nodiscard]] std::size_t steps_shared_by(std::size_t branch) const;
   /// Goes to its end.
   void switch_to(std::size_t branch);
-  /// Runs a schedule that the search found, from the start.
+  /// Runs a schedule from the start. A store that cannot be chosen gives way to the newest.
   void follow(const engine::Schedule& schedule);
 
   [[nodiscard]] Frame frame(const Viewport& viewport);
@@ -73,7 +87,8 @@ class StepRun {
  private:
   [[nodiscard]] Stage& stage() const { return static_cast<Stage&>(execution_->subject()); }
   void restart();
-  void choose_branch(Choice thread);
+  void choose_branch(const engine::Move& move);
+  [[nodiscard]] StepRecord record_of(const engine::Move& move) const;
 
   std::unique_ptr<const Play> play_;
   std::unique_ptr<engine::Execution> execution_;

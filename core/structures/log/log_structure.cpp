@@ -42,6 +42,13 @@ std::vector<Role> log_roles() {
           {"reader", "readers", 8, always("attach; read")}};
 }
 
+std::optional<Reading> read_log_value(Label variable, std::uint64_t value) {
+  for (const auto read : {read_window_value, read_ring_value, read_notify_value}) {
+    if (std::optional<Reading> reading = read(variable, value)) return reading;
+  }
+  return {};
+}
+
 std::optional<Fact> describe_log_step(const engine::Access& step) {
   for (const auto describe : {describe_window_step, describe_ring_step, describe_notify_step}) {
     if (std::optional<Fact> fact = describe(step)) return fact;
@@ -108,7 +115,8 @@ Structure log_structure() {
                     log_workload},
       .check = [](Scenario&) {},
       .make_world = [](const Scenario& scenario) { return std::make_unique<LogWorld>(scenario); },
-      .describe = describe_log_step};
+      .describe = describe_log_step,
+      .read = read_log_value};
 }
 
 }  // namespace ringside::core

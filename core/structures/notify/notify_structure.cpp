@@ -154,6 +154,11 @@ void check_notify(Scenario& scenario) {
 
 }  // namespace
 
+std::optional<Reading> read_notify_value(Label variable, std::uint64_t value) {
+  if (std::string_view(variable.name) != "calling") return {};
+  return Reading{"calling", value == 0 ? "nobody" : "a listener"};
+}
+
 std::optional<Fact> describe_notify_step(const engine::Access& step) {
   using Is = NotifyFacts;
   const bool looks = step.action == Action::load;
@@ -222,7 +227,8 @@ Structure notify_structure() {
               [](const Scenario& scenario) {
                 return std::make_unique<NotifyWorld<engine::Observed>>(scenario);
               },
-          .describe = describe_notify_step};
+          .describe = describe_notify_step,
+          .read = read_notify_value};
 }
 
 }  // namespace ringside::core

@@ -4,6 +4,7 @@
 #include <ringside/notify/queue.hpp>
 
 #include "model/flaw.hpp"
+#include "model/memory_view.hpp"
 #include "model/phrase.hpp"
 
 namespace ringside::core {
@@ -81,5 +82,7 @@ using NotifyFacts = Facts<notify_phrases>;
 
 /// See Structure::describe.
 [[nodiscard]] std::optional<Fact> describe_notify_step(const engine::Access& step);
+/// See Structure::read.
+[[nodiscard]] std::optional<Reading> read_notify_value(Label variable, std::uint64_t value);
 
 }  // namespace ringside::core

@@ -162,7 +162,8 @@ Structure ring_structure() {
               [](const Scenario& scenario) {
                 return std::make_unique<RingWorld<engine::Observed>>(scenario);
               },
-          .describe = describe_ring_step};
+          .describe = describe_ring_step,
+          .read = read_ring_value};
 }
 
 }  // namespace ringside::core

@@ -4,6 +4,7 @@
 #include <ringside/ring/ring.hpp>
 
 #include "model/flaw.hpp"
+#include "model/memory_view.hpp"
 #include "model/phrase.hpp"
 
 namespace ringside::core {
@@ -61,6 +62,8 @@ using RingFacts = Facts<ring_phrases>;
 
 /// See Structure::describe.
 [[nodiscard]] std::optional<Fact> describe_ring_step(const engine::Access& step);
+/// See Structure::read.
+[[nodiscard]] std::optional<Reading> read_ring_value(Label variable, std::uint64_t value);
 
 enum class RingPurpose : std::uint8_t { none, scan };
 

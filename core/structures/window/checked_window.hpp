@@ -28,8 +28,10 @@ struct LogRules {
     world->player().version_left = old.pending ? fresh.version : old.version;
     return old.pending;
   }
-  [[nodiscard]] bool can_slide(EntryId /*id*/, const LogValue& value) const {
-    return !value.pending;
+  [[nodiscard]] bool can_slide(EntryId id, const LogValue& value) const {
+    if (!value.pending) return true;
+    const auto* allowance = world->allowance(number(id));
+    return allowance != nullptr && allowance->load(std::memory_order_acquire);
   }
   void release(LogValue& /*value*/) const { ++world->player().counts.released; }
 };
@@ -183,10 +185,11 @@ class CheckedWindow : public with_window_flaws<WindowScheme<Scheme, LogRules<Wor
 
   bool take_last_count(EntryId id, std::uint64_t flags) {
     const engine::Purpose purpose(WindowPurpose::take);
-    engine::as_next_step_begins([this] { taking_.add(1); });
+    const bool is_timed = engine::has_one_clock();
+    engine::by_the_clock([this] { taking_.add(1); });
     const bool taken = engine::by_result([&] { return Base::take_last_count(id, flags); });
-    if (taken) taken_.raise_to(number(id) + 1);
-    taking_.add(-1);
+    if (is_timed && taken) taken_.raise_to(number(id) + 1);
+    if (is_timed) taking_.add(-1);
     return taken;
   }
 

@@ -6,6 +6,7 @@
 
 #include "model/world.hpp"
 #include "structures/window/checked_window.hpp"
+#include "structures/window/window_history.hpp"
 
 namespace ringside::core {
 
@@ -17,7 +18,10 @@ enum class WindowVerb : std::uint8_t {
   revert,
   move,
   try_move,
-  end
+  end,
+  flag,
+  check,
+  allow,
 };
 
 struct WindowCounts {
@@ -56,6 +60,7 @@ template <int Scheme, class Sync, class World>
 class WindowPlayer final : public WindowUser {
   using Handle = ValueHandle<CheckedWindow<Scheme, Sync, World>, Sync>;
   enum class Job : std::uint8_t { setter, getter, mover };
+  using Did = WindowMoment::Kind;
   struct Held {
     EntryId id;
     Handle handle;
@@ -151,8 +156,26 @@ class WindowPlayer final : public WindowUser {
       case WindowVerb::revert: give_back(); break;
       case WindowVerb::end: find_end(); break;
       case WindowVerb::move: slide(); break;
-      case WindowVerb::try_move: note_move({world_.window().try_move_forward()}); break;
+      case WindowVerb::try_move: note_move({world_.window().try_move_forward()}, false); break;
+      case WindowVerb::flag:
+        world_.flag(operation.number).store(true, std::memory_order_seq_cst);
+        return record({Did::flagged, operation.number});
+      case WindowVerb::check: return check_flag(operation.number);
+      case WindowVerb::allow:
+        world_.allowance(operation.number)->store(true, std::memory_order_release);
+        allowed_.push_back(operation.number);
+        return record({Did::allowed, operation.number});
     }
+  }
+
+  void record(const WindowMoment& moment) {
+    if (engine::watched() && engine::observer().is_fiber) world_.history.add(this->id(), moment);
+  }
+
+  void check_flag(std::uint64_t flag) {
+    const bool is_raised = world_.flag(flag).load(std::memory_order_seq_cst);
+    record({is_raised ? Did::saw_flag : Did::missed_flag, flag});
+    WindowFacts::note("flag-is", flag, is_raised);
   }
 
   /// Orders what a slot has held: by id, and then by version.
@@ -165,16 +188,21 @@ class WindowPlayer final : public WindowUser {
     const LogValue value{.id = id, .pending = kind == Kind::pending};
     const std::size_t size = kind == Kind::special ? window.sizes().special : window.sizes().common;
     EntryId old_base{};
-    engine::as_next_step_begins([&] { old_base = window.peek_base(); });
+    engine::by_the_clock([&] { old_base = window.peek_base(); });
     version_left = 1;
     const SetResult result =
         kind == Kind::special ? window.set_special(id, value) : window.set(id, value);
     if (result == SetResult::out_of_range) {
-      check_out_of_range(id, old_base + size, kind);
+      if (engine::has_one_clock()) check_out_of_range(id, old_base + size, kind);
+      record({Did::out_of_range, number(id), size});
       WindowFacts::note("set-out-of-range", id);
     } else {
-      window.ledger_at(window.slot_of(id)).newest.raise_to(rank(id, version_left));
-      if (world_.asks_for_end) window.end_of_sets.raise_to(id + 1);
+      if (engine::has_one_clock()) {
+        window.ledger_at(window.slot_of(id)).newest.raise_to(rank(id, version_left));
+        if (world_.asks_for_end) window.end_of_sets.raise_to(id + 1);
+      }
+      record({result == SetResult::refused ? Did::refused : Did::accepted, number(id), size,
+              version_left, value.pending});
       if (result == SetResult::refused) {
         WindowFacts::note("set-refused", id);
       } else {
@@ -202,15 +230,16 @@ class WindowPlayer final : public WindowUser {
   Held get(EntryId id) {
     auto& window = world_.window();
     std::uint64_t known = 0;
-    engine::as_next_step_begins([&] { known = window.ledger_at(window.slot_of(id)).newest.get(); });
+    engine::by_the_clock([&] { known = window.ledger_at(window.slot_of(id)).newest.get(); });
     Held held{id, window.get(id)};
-    const bool was_set = known >= rank(id, 1) && known < rank(id + 1, 0);
+    const bool was_set = engine::has_one_clock() && known >= rank(id, 1) && known < rank(id + 1, 0);
     const Label place{"id", number(id)};
     if (!held.handle) {
       if (was_set && !window.may_have_slid(id)) {
         engine::fail(window_violation("set-not-seen"), place,
                      "id {} was set and has not slid out, but get missed it", number(id));
       }
+      record({Did::missed, number(id)});
       held.handle.result() == GetResult::not_found ? WindowFacts::note("get-empty", id)
                                                    : WindowFacts::note("get-out-of-range", id);
       return held;
@@ -225,6 +254,7 @@ class WindowPlayer final : public WindowUser {
                    value.version);
     }
     ++counts.got;
+    record({Did::got, number(id), 0, value.version});
     WindowFacts::note("got", id, value.version);
     return held;
   }
@@ -244,9 +274,11 @@ class WindowPlayer final : public WindowUser {
   void find_end() {
     auto& window = world_.window();
     EntryId least{};
-    engine::as_next_step_begins([&] { least = window.end_of_sets.get(); });
+    engine::by_the_clock([&] { least = window.end_of_sets.get(); });
     const EntryId found = window.end();
-    if (found < least)
+    record({Did::end_at_most, number(found)});
+    record({Did::end_at_least, number(found)});
+    if (engine::has_one_clock() && found < least)
       engine::fail(window_violation("set-not-seen"), Label{"id", number(least) - 1},
                    "end is {}, though id {} was set", number(found), number(least) - 1);
     WindowFacts::note("found-end", found);
@@ -261,15 +293,24 @@ class WindowPlayer final : public WindowUser {
     held_.pop_back();
   }
 
-  std::size_t slide() override { return note_move(world_.window().move_and_report()); }
+  std::size_t slide() override { return note_move(world_.window().move_and_report(), true); }
 
-  std::size_t note_move(MoveResult result) {
+  std::size_t note_move(MoveResult result, bool waits) {
+    if (engine::watched()) [[unlikely]] record_move(result, waits);
     counts.slid += result.slid;
     WindowFacts::note("slid", result.slid, result.would_wait_for_itself);
     return result.slid;
   }
 
+  [[gnu::noinline]] void record_move(MoveResult result, bool waits) {
+    for (const std::uint64_t id : std::exchange(allowed_, {})) record({Did::insisted, id});
+    if (waits && !result.would_wait_for_itself) record({Did::looked});
+    for (std::size_t i = 0; i < result.slid; ++i) record({Did::slid});
+    record({Did::moved, result.slid});
+  }
+
   World& world_;
+  std::vector<std::uint64_t> allowed_;  // since its last move
   Job job_ = Job::setter;
   std::deque<EntryId> pending_;
   std::vector<Held> held_;

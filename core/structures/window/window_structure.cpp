@@ -70,6 +70,9 @@ std::vector<OperationForm> window_operations() {
       {WindowVerb::move, "move", "Slides out what it can, waiting for readers."},
       {WindowVerb::try_move, "try_move", "Slides out what it can, stopping at a held entry."},
       {WindowVerb::end, "end", "Looks for one past the highest id that is set."},
+      {WindowVerb::flag, "flag NUMBER", "Raises a seq_cst flag of the scripts' own.", 0, max_id},
+      {WindowVerb::check, "check NUMBER", "Looks whether that flag is raised.", 0, max_id},
+      {WindowVerb::allow, "allow ID", "Lets a pending entry slide, by a release store.", 0, max_id},
   };
 }
 
@@ -147,7 +150,8 @@ Structure window_structure() {
                         window_workload},
           .check = check_window,
           .make_world = make_window_world<engine::Observed>,
-          .describe = describe_window_step};
+          .describe = describe_window_step,
+          .read = read_window_value};
 }
 
 }  // namespace ringside::core

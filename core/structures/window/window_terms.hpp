@@ -4,6 +4,7 @@
 #include <ringside/window/window.hpp>
 
 #include "model/flaw.hpp"
+#include "model/memory_view.hpp"
 #include "model/phrase.hpp"
 
 namespace ringside::core {
@@ -12,7 +13,7 @@ inline constexpr engine::ViolationKind window_violations[]{
     {"leak"},           {"wrong-id"},   {"set-not-seen"}, {"set-after-slide"},
     {"slot-not-clean"}, {"start-fell"}, {"two-owners"},   {"left-locked"},
     {"left-behind"},    {"bad-count"},  {"bad-refusal"},  {"barrier-refused"},
-    {"use-after-free"}, {"double-free"}};
+    {"use-after-free"}, {"double-free"}, {"no-one-order"}};
 consteval engine::ViolationKind window_violation(std::string_view name) {
   return listed(window_violations, name);
 }
@@ -44,6 +45,10 @@ inline constexpr Phrase window_phrases[]{
     {"use-value", "uses the value that it got for id {0}"},
     {"move", "moves {0} from {1} to {2}"},
     {"confirm", "confirms that {0} is still {1}"},
+    {"raise-flag", "raises its own flag {0}"},
+    {"check-flag", "finds flag {0} {1:down|raised}"},
+    {"allow", "allows {0} to slide"},
+    {"ask-if-allowed", "finds that {0} is {1:not yet |}allowed to slide"},
     // Waits.
     {"readers", "for the readers of entry {0}"},
     {"unlocked", "for entry {0} to be unlocked"},
@@ -56,6 +61,7 @@ inline constexpr Phrase window_phrases[]{
     {"get-empty", "cannot get {0}: it is empty"},
     {"get-out-of-range", "cannot get {0}: it is outside the window"},
     {"reverted", "reverts {0}"},
+    {"flag-is", "sees flag {0} {1:down|raised}"},
     {"found-end", "finds that end is {0}"},
     {"slid", "slides {0} {0:entries|entry|entries} out{1:|, and stops at a handle of its own}"},
 };
@@ -63,6 +69,8 @@ using WindowFacts = Facts<window_phrases>;
 
 /// See Structure::describe.
 [[nodiscard]] std::optional<Fact> describe_window_step(const engine::Access& step);
+/// See Structure::read.
+[[nodiscard]] std::optional<Reading> read_window_value(Label variable, std::uint64_t value);
 
 enum class WindowPurpose : std::uint8_t { none, pin, unpin, newest, end, count, take, clean };
 

@@ -2,6 +2,7 @@
 
 #include <atomic>
 #include <format>
+#include <map>
 #include <memory>
 #include <optional>
 
@@ -14,6 +15,7 @@ class WindowWorld final : public WorldOf<WindowWorld<Scheme, Sync>,
                                          WindowPlayer<Scheme, Sync, WindowWorld<Scheme, Sync>>> {
   using Checked = CheckedWindow<Scheme, Sync, WindowWorld>;
   using Base = WorldOf<WindowWorld, WindowPlayer<Scheme, Sync, WindowWorld>>;
+  using Flag = typename Sync::template Atomic<bool>;
 
  public:
   explicit WindowWorld(const Scenario& scenario)
@@ -23,6 +25,8 @@ class WindowWorld final : public WorldOf<WindowWorld<Scheme, Sync>,
     this->add_caretaker();
     const WindowSizes sizes{scenario.size("common_size"), scenario.size("special_size")};
     window_ = std::make_unique<Checked>(*this, sizes, scenario.flaw);
+    add_flags(scenario.setup);
+    for (const ThreadGroup& group : scenario.threads) add_flags(group.script);
     retune(scenario);
   }
   // Handles are reverted as they go, so they must go before the window.
@@ -66,7 +70,7 @@ class WindowWorld final : public WorldOf<WindowWorld<Scheme, Sync>,
   Verdict close() override {
     window_.reset();
     const WindowCounts counts = this->total();
-    if (counts.released == counts.accepted) return {};
+    if (counts.released == counts.accepted) return history.check();
     return engine::Violation{
         counts.released < counts.accepted ? window_violation("leak") : engine::double_free_kind,
         std::format("{} values were accepted, but {} were released", counts.accepted,
@@ -133,6 +137,13 @@ class WindowWorld final : public WorldOf<WindowWorld<Scheme, Sync>,
 
   Checked& window() { return *window_; }
 
+  auto& flag(std::uint64_t which) { return flags_.at(which); }
+  /// Null if no script allows this id to slide.
+  Flag* allowance(std::uint64_t id) {
+    const auto found = allowances_.find(id);
+    return found == allowances_.end() ? nullptr : &found->second;
+  }
+
   /// Deals ids to the setters, each once, while they are below `limit`.
   std::optional<EntryId> next_id_below(EntryId limit) {
     for (auto id = ids_dealt(); id < number(limit);) {
@@ -148,11 +159,21 @@ class WindowWorld final : public WorldOf<WindowWorld<Scheme, Sync>,
   bool overlap = false;
 
   std::atomic<bool> met_own_handle = false;  ///< A move has stopped there.
+  WindowHistory history;  ///< On fibers only.
 
  private:
   using Entry = typename Checked::Entry;
   static constexpr std::size_t most_samples = 1024;
   static constexpr std::size_t longest_chain_drawn = 4;
+
+  void add_flags(const Script& script) {
+    for (const Operation& operation : script) {
+      const std::uint64_t which = operation.number;
+      if (operation.is(WindowVerb::allow)) allowances_.try_emplace(which, Label{"allowed", which});
+      if (operation.is(WindowVerb::flag) || operation.is(WindowVerb::check))
+        flags_.try_emplace(which, Label{"flag", which});
+    }
+  }
 
   /// The players keep it, as the window's own end() looks at every slot.
   [[nodiscard]] EntryId end() {
@@ -224,6 +245,8 @@ class WindowWorld final : public WorldOf<WindowWorld<Scheme, Sync>,
   }
 
   std::unique_ptr<Checked> window_;
+  std::map<std::uint64_t, Flag> flags_;
+  std::map<std::uint64_t, Flag> allowances_;
   EntryId start_seen_{};
   EntryId base_seen_{};
   alignas(cache_line) std::atomic<std::uint64_t> dealt_{0};

@@ -17,6 +17,10 @@ class VectorClock {
     if (thread >= times_.size()) times_.resize(thread + 1);
     times_[thread] = time;
   }
+  void raise(std::size_t thread, std::uint32_t time) {
+    set(thread, std::max((*this)[thread], time));
+  }
+  [[nodiscard]] bool is_empty() const { return times_.empty(); }
   void join(const VectorClock& other) {
     if (other.times_.size() > times_.size()) times_.resize(other.times_.size());
     for (std::size_t i = 0; i < other.times_.size(); ++i)
