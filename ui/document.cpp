@@ -1,5 +1,6 @@
 #include "ui/document.hpp"
 
+#include "files/knobs.hpp"
 #include "model/bad_input.hpp"
 #include "ui/text.hpp"
 
@@ -39,6 +40,12 @@ void Document::set_text(std::string_view key, const QString& text) {
   edit(key, [&](Scenario& edited) { edited.set(key, text.toStdString(), ""); });
 }
 
+void Document::set_orders(const engine::OrderChanges& changes) {
+  edit("orders", [&](Scenario& edited) {
+    for (const auto& [site, order] : changes) core::knob_at(site)->turn(edited.rules, order);
+  });
+}
+
 void Document::edit(std::string_view key, const std::function<void(Scenario&)>& change) {
   Scenario edited = scenario_;
   const Parameter* parameter = edited.structure->parameter(key);
@@ -51,7 +58,7 @@ void Document::edit(std::string_view key, const std::function<void(Scenario&)>& 
     return;
   }
   if (parameter != nullptr ? edited.value(key) == scenario_.value(key)
-                           : edited.flaw == scenario_.flaw)
+                           : edited.flaw == scenario_.flaw && edited.rules == scenario_.rules)
     return;
   edited.schedule.clear();
   scenario_ = std::move(edited);

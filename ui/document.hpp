@@ -42,8 +42,10 @@ class Document final : public QObject {
   void open(core::Scenario scenario);
   /// Takes along any parameter that must stay above or below this one.
   void set_value(const core::Parameter& parameter, std::int64_t value);
-  /// From text as the command line takes it. `key` may also be "flaw".
+  /// From text as the command line takes it. `key` may also be "flaw" or "memory".
   void set_text(std::string_view key, const QString& text);
+  /// Each site must have a knob.
+  void set_orders(const engine::OrderChanges& changes);
   /// Throws BadInput, so that an editor can show the cause in place.
   void set_scripts(core::Scenario edited);
 

@@ -176,7 +176,7 @@ class ReductionTest : public QObject {
   }
 
   void any_number_of_threads_find_the_same_outcomes() {
-    for (const QString threads : {"set 0; get 1; move | set 1; get 0; revert | get 0", "set 0 > move | move | set 1; end"}) {
+    for (const QString threads : {"set 0; get 1 | set 1; get 0 | get 0; get 1", "set 0 > get 0; set 1; move; revert | move"}) {
       const core::Play play(mix("window scheme=2 special_size=2", threads));
       const Outcomes alone = outcomes_of(play.maker(), true);
       QVERIFY(alone.size() > 1);

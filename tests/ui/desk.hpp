@@ -2,10 +2,12 @@
 
 #include <QAbstractButton>
 #include <QLineEdit>
+#include <QMenu>
 #include <QTemporaryDir>
 #include <QTest>
 
 #include "files/catalog.hpp"
+#include "ui/panels/thread_list.hpp"
 #include "ui/shell/main_window.hpp"
 
 namespace ringside::test {
@@ -57,6 +59,20 @@ struct Desk {
     choice.setCurrentIndex(choice.findText(text, Qt::MatchStartsWith));
     Q_EMIT choice.activated(choice.currentIndex());
   }
+
+  /// Clicks the arrow beside a thread's button.
+  [[nodiscard]] QMenu& ways_of(int thread) const {
+    const auto& list = named<ui::ThreadList>("threads");
+    QTest::mouseClick(list.viewport(), Qt::LeftButton, {}, list.arrow_area(thread).center());
+    return open_menu();
+  }
+  [[nodiscard]] QMenu& open_menu() const {
+    return find<QMenu>([](const QMenu&) { return true; });
+  }
+  static void pick(QMenu& menu, qsizetype item) {
+    QTest::mouseClick(&menu, Qt::LeftButton, {}, menu.actionGeometry(menu.actions().at(item)).center());
+  }
+  void choose_way(int thread, qsizetype way) const { pick(ways_of(thread), way); }
 
   /// Until the mode on view has a frame of which this is true.
   [[nodiscard]] bool until(const std::function<bool(const core::Frame&)>& condition) const {

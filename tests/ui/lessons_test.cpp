@@ -39,6 +39,12 @@ struct Student : Desk {
 
   void step(std::size_t thread) { press(static_cast<Qt::Key>(Qt::Key_1 + thread)); }
 
+  void take(const engine::Move& move) {
+    if (!move.departure) return step(move.thread);
+    const auto& ways = window.mode().frame()->threads[move.thread].ways;
+    choose_way(static_cast<int>(move.thread), std::ranges::find(ways, move.departure, &core::Way::departure) - ways.begin());
+  }
+
   void make(const Move& move) {
     const auto& threads = scenario().threads;
     const auto thread = static_cast<std::size_t>(
@@ -61,7 +67,7 @@ struct Student : Desk {
       case Move::Kind::fail:
         press(Qt::Key_Home);
         return std::ranges::for_each(explore(run().play(), {}).schedule,
-                                     [this](std::size_t each) { step(each); }),
+                                     [this](const engine::Move& each) { take(each); }),
                void();
       case Move::Kind::set: return choose(ui::qt(move.setting.key), ui::qt(move.setting.value));
       case Move::Kind::measure: return click("Start");

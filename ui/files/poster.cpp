@@ -9,6 +9,7 @@
 
 #include "structures/registry.hpp"
 #include "ui/text.hpp"
+#include "ui/views/memory_picture.hpp"
 
 namespace ringside::ui {
 
@@ -17,6 +18,7 @@ namespace {
 constexpr double margin = 16;
 constexpr double title_height = 34;
 constexpr double sentence_height = 50;
+constexpr double share_above_memory = 0.58;
 
 struct Layout {
   explicit Layout(QSize pixels)
@@ -68,6 +70,14 @@ void Poster::paint(QPainter& painter, const core::Frame& frame) const {
         {theme.text, 13, left});
   }
   painter.translate(layout.view.topLeft());
+  // A structure's picture has the newest values, which do not explain a stale load.
+  const bool is_weak = scenario.flaw != nullptr && scenario.flaw->needs == core::Needs::a_stale_load;
+  if (frame.memory.has_stale_step || (is_weak && !frame.memory.variables.empty())) {
+    const QSizeF room = layout.view.size();
+    paint_memory(canvas, QRectF(0, room.height() * share_above_memory, room.width(), room.height() * (1 - share_above_memory)), frame);
+    painter.translate(room.width() * (1 - share_above_memory) / 2, 0);
+    painter.scale(share_above_memory, share_above_memory);
+  }
   view->paint(canvas, layout.view.size(), frame);
   painter.restore();
 }

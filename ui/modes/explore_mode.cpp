@@ -2,6 +2,7 @@
 
 #include "model/wording.hpp"
 #include "ui/panels/flaw_panel.hpp"
+#include "ui/panels/order_menu.hpp"
 #include "ui/panels/script_editor.hpp"
 #include "ui/text.hpp"
 
@@ -13,6 +14,8 @@ ExploreMode::ExploreMode(Document& document) : Mode(ModeId::explore, document) {
   add_command("Search again", "Search from the start", QKeySequence("Ctrl+R"),
               [this] { reload(Document::Change::edited); });
   cancel_ = add_command("Cancel", "Stop the search", Qt::Key_C, [this] { searcher_.cancel(); });
+  orders_ = add_command("Try orders", "Find the weakest memory orders that hold, or the least that cure the failure",
+                        Qt::Key_T, [this] { study_orders(); });
   open_ = add_command("Open in Step", "Step through the failure", Qt::Key_O, [this] {
     if (result_) Q_EMIT wants_steps(result_->schedule);
   });
@@ -40,7 +43,11 @@ QWidget* ExploreMode::build_verdict() {
   steps_->setFont(text_font(12));
   steps_->setUniformItemSizes(true);
   steps_->setIconSize({9, 9});
-  connect(steps_, &QListWidget::itemActivated, open_, &QPushButton::click);
+  connect(steps_, &QListWidget::activated, this, [this](const QModelIndex& index) {
+    if (offers_.empty()) return open_->click();
+    // A copy, as the new search clears the list.
+    document_.set_orders(engine::OrderChanges(offers_.at(static_cast<std::size_t>(index.row()))));
+  }, Qt::QueuedConnection);
   for (QWidget* part : std::initializer_list<QWidget*>{verdict_, busy_, detail_, bounds_})
     card->body()->addWidget(part);
   card->body()->addWidget(steps_, 1);
@@ -74,12 +81,14 @@ void ExploreMode::withdraw_verdict() {
   busy_->hide();
   cancel_->setEnabled(false);
   open_->setEnabled(false);
+  orders_->setEnabled(false);
+  offers_.clear();
 }
 
 void ExploreMode::reload(Document::Change /*change*/) {
   withdraw_verdict();
   if (document_.draft()) return;
-  executions_ = std::make_shared<std::atomic<std::uint64_t>>();
+  progress_ = std::make_shared<engine::SearchProgress>();
   verdict_->setText("Searching");
   bounds_->setText("Bounds: " + qt(bounds_of(core::Play(document_.scenario()))));
   busy_->show();
@@ -89,8 +98,8 @@ void ExploreMode::reload(Document::Change /*change*/) {
   show_progress();
   searcher_.start(
       [scenario = document_.scenario(), viewport = view_->surface->viewport(),
-       executions = executions_](const Job::Progress& job) {
-        return core::Findings(scenario, viewport, job.stop, *executions);
+       progress = progress_](const Job::Progress& job) {
+        return core::Findings(scenario, viewport, job.stop, *progress);
       },
       [this](const Job::Result<core::Findings>& found) {
         if (!is_current()) return;
@@ -106,8 +115,7 @@ void ExploreMode::show_progress() {
     searcher_.cancel();
     return ticker_.stop();
   }
-  detail_->setText(qformat("{} executions in {:.1f} s, and no violation so far.",
-                           grouped(*executions_), static_cast<double>(clock_.elapsed()) / 1000));
+  detail_->setText(qt(core::progress_sentence(*progress_, std::chrono::milliseconds(clock_.elapsed()))));
 }
 
 void ExploreMode::show_result(const core::Findings& found) {
@@ -116,14 +124,15 @@ void ExploreMode::show_result(const core::Findings& found) {
   busy_->hide();
   cancel_->setEnabled(false);
   open_->setEnabled(found.violation.has_value());
+  orders_->setEnabled(found.result != Exploration::Result::incomplete);
   const QString effort = qformat("{} execution{} in {:.2f} s", grouped(found.executions),
                                  found.executions == 1 ? "" : "s", found.seconds);
   verdict_->setText(as_sentence(name_of(found.result)).chopped(1));
   set_style_property(*verdict_, "verdict", name_of(found.result));
   if (found.violation) {
-    detail_->setText(qformat("{}\nFound after {}, and shrunk to {}.",
+    detail_->setText(qformat("{}\nFound after {}, and shrunk to {}. {}",
                              as_sentence(found.violation->message), effort,
-                             core::counted(found.schedule.size(), "step")));
+                             core::counted(found.schedule.size(), "step"), staleness_sentence(found)).trimmed());
   } else if (found.result == Exploration::Result::holds) {
     detail_->setText(
         qformat("{} covered every interleaving. None broke a promise, deadlocked, leaked or raced.",
@@ -134,7 +143,7 @@ void ExploreMode::show_result(const core::Findings& found) {
                 effort, found.met_step_limit ? qt(core::step_limit_sentence()) : ""));
   }
   const core::Flaw* flaw = document_.scenario().flaw;
-  if (flaw != nullptr && found.result == Exploration::Result::holds) {
+  if (flaw != nullptr && found.result == Exploration::Result::holds && document_.scenario().rules.orders.empty()) {
     banner().say(
         Banner::Kind::plain,
         "The flaw is on, but these scripts and settings do not bring it out. Others may.",
@@ -153,8 +162,49 @@ void ExploreMode::show_run(const core::Findings& found) {
     auto* item = new QListWidgetItem(qformat("{}.  {}", ++number, step.sentence), steps_);
     item->setData(Qt::DecorationRole, Theme::current().thread(frame_->thread(step.thread)->colour));
     item->setToolTip(plain_tooltip(item->text()));
+    if (step.is_stale) item->setForeground(Theme::current().bad);
   }
   steps_->scrollToBottom();
+}
+
+void ExploreMode::study_orders() {
+  if (!result_) return;
+  orders_->setEnabled(false);
+  cancel_->setEnabled(true);
+  busy_->show();
+  searcher_.start(
+      [scenario = document_.scenario(), verdict = result_->result](const Job::Progress& job) {
+        return core::study_orders(core::Play(scenario), verdict, core::knob_at,
+                                  {.stop = job.stop, .jobs = core::all_cores()});
+      },
+      [this](const Job::Result<core::OrderStudy>& study) {
+        if (!is_current()) return;
+        cancel_->setEnabled(false);
+        busy_->hide();
+        study ? show_study(*study) : banner().remark(Banner::Kind::bad, as_sentence(study.error()));
+      });
+}
+
+void ExploreMode::show_study(const core::OrderStudy& study) {
+  const bool is_violated = outcome() == core::ModeOutcome::violated;
+  offers_ = study.cures;
+  for (const auto& [site, access, weakest] : study.places) {
+    if (weakest && weakest != access.order) offers_.push_back({{site, *weakest}});
+  }
+  if (!offers_.empty()) steps_->clear();
+  for (const engine::OrderChanges& offer : offers_) {
+    QStringList changes;
+    for (const auto& [site, order] : offer) {
+      const core::Knob& knob = *core::knob_at(site);
+      changes << qformat("{} for {}, in {}", order_text(knob, order), study.operation_at(site), qt(knob.name).section(' ', 1, 1));
+    }
+    auto* item = new QListWidgetItem(changes.join("; "), steps_);
+    item->setToolTip(plain_tooltip(item->text()));
+  }
+  const char* found = is_violated ? "Each of these cures it. Double-click one to use it."
+                                  : "It still holds with any one of these. Double-click one to use it.";
+  if (offers_.empty()) found = is_violated ? "No stronger orders were found to cure this." : "No order could be weaker.";
+  detail_->setText(qformat("{} {}", found, study.caveat()));
 }
 
 }  // namespace ringside::ui

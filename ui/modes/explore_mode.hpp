@@ -4,14 +4,14 @@
 #include <QListWidget>
 #include <QProgressBar>
 #include <QTimer>
-#include <atomic>
 
+#include "modes/explore/order_study.hpp"
 #include "modes/step/play_out.hpp"
 #include "ui/modes/mode.hpp"
 
 namespace ringside::ui {
 
-/// Searches every interleaving, on a thread of its own.
+/// Searches every execution, on threads of its own.
 class ExploreMode final : public Mode {
   Q_OBJECT
 
@@ -33,6 +33,8 @@ class ExploreMode final : public Mode {
   void show_progress();
   void show_result(const core::Findings& found);
   void show_run(const core::Findings& found);
+  void study_orders();
+  void show_study(const core::OrderStudy& study);
 
   QLabel* verdict_ = plain_label();
   QLabel* detail_ = wrapping_label();
@@ -43,12 +45,14 @@ class ExploreMode final : public Mode {
 
   QPushButton* cancel_ = nullptr;
   QPushButton* open_ = nullptr;
+  QPushButton* orders_ = nullptr;
   QTimer ticker_;
   QElapsedTimer clock_;
 
   std::optional<core::Findings> result_;
   FramePointer frame_;
-  std::shared_ptr<std::atomic<std::uint64_t>> executions_;
+  std::shared_ptr<engine::SearchProgress> progress_;
+  std::vector<engine::OrderChanges> offers_;  // one for each row, while the list has orders
   Job searcher_{post_to(this)};
 };
 

@@ -5,6 +5,7 @@
 #include "model/wording.hpp"
 #include "modes/step/play_out.hpp"
 #include "ui/panels/flaw_panel.hpp"
+#include "ui/panels/order_menu.hpp"
 #include "ui/panels/script_editor.hpp"
 #include "ui/text.hpp"
 
@@ -20,7 +21,7 @@ StepMode::StepMode(Document& document)
     : Mode(ModeId::step, document),
       timeline_(new Timeline(
           [this](double from, double to) {
-            return run_ ? columns_.spans(*run_, from, to) : std::vector<Span>();
+            return run_ ? columns_.spans(*run_, from, to, marks_) : std::vector<Span>();
           },
           26)) {
   build_controls();
@@ -42,7 +43,9 @@ StepMode::StepMode(Document& document)
   column = tight<QVBoxLayout>(side, 8);
   column->addWidget(caption_card_);
   column->addWidget(new Card({}, right_tabs), 1);
-  QWidget* top = split(Qt::Horizontal, {{view_, 53}, {optional(side), 47}});
+  QWidget* pictures = split(Qt::Vertical, {{view_, 50}, {memory_, 50}});
+  memory_->hide();
+  QWidget* top = split(Qt::Horizontal, {{pictures, 53}, {optional(side), 47}});
   set_content(split(
       Qt::Horizontal,
       {{left, 20},
@@ -51,6 +54,7 @@ StepMode::StepMode(Document& document)
 
   connect(threads_, &ThreadList::pressed_for, this,
           [this](int row) { act([row](StepRun& run) { run.step(static_cast<Choice>(row)); }); });
+  connect(threads_, &ThreadList::wants_ways, this, [this](int row) { offer_ways(row); });
   connect(threads_, &ThreadList::selection_moved, this, [this] { show_code(); });
   connect(
       view_->surface, &ViewSurface::viewport_changed, this,
@@ -88,6 +92,8 @@ void StepMode::build_controls() {
     each->setCheckable(true);
     forward_.push_back(each);
   }
+  add_key("Choose which store the selected thread reads", Qt::Key_W,
+          [this] { offer_ways(std::max(0, threads_->currentIndex().row())); });
   add_key("Go to the end of the branch", Qt::Key_End,
           [this] { act([](StepRun& run) { run.go_to(run.steps().size()); }); });
   for (Choice thread = 0; thread < threads_with_a_key; ++thread) {
@@ -101,6 +107,11 @@ QWidget* StepMode::build_timeline() {
   timeline_card_ = new Card("Timeline", timeline_);
   branches_->setObjectName("branches");
   branches_->setMinimumWidth(250);
+  shows_memory_ = button("Memory", "Show each atomic's stores, and what happens before what (M)");
+  shows_memory_->setCheckable(true);
+  connect(shows_memory_, &QPushButton::toggled, this, [this](bool shown) { show_memory(shown); });
+  add_key("Show or hide the memory model", Qt::Key_M, [this] { shows_memory_->toggle(); });
+  timeline_card_->header()->addWidget(shows_memory_);
   timeline_card_->header()->addWidget(branches_);
   connect(branches_, &QComboBox::activated, this, [this](int branch) {
     act([branch](StepRun& run) { run.switch_to(static_cast<std::size_t>(branch)); });
@@ -116,22 +127,24 @@ void StepMode::reload(Document::Change change) {
   engine::Schedule choices;
   const bool was_unsaved = run_ && run_->steps_in_all() != steps_saved_;
   if (run_ && change != Document::Change::opened) {
-    for (const core::StepRecord& record : run_->steps()) choices.push_back(record.thread);
+    for (const core::StepRecord& record : run_->steps()) choices.push_back(record.move());
   }
   view_->show_frame(nullptr);
   if (change == Document::Change::opened) view_->set_structure(*document_.scenario().structure);
   const core::Scenario& scenario = document_.scenario();
   std::stop_source no_search;
   no_search.request_stop();
-  run_ = std::make_unique<StepRun>(scenario,
-                                   fit_saved_schedule(core::Play(scenario), no_search.get_token()));
-  if (run_->refit() == core::Refit::other_end) search_for_saved_run();
+  const core::Fit fit = fit_saved_schedule(core::Play(scenario), no_search.get_token());
+  run_ = std::make_unique<StepRun>(scenario, fit);
+  if (fit.was_cut_short) search_for_saved_run();
   if (!choices.empty()) {
     run_->follow(choices);
     run_->go_to(0);
   }
   steps_saved_ = was_unsaved && !choices.empty() ? 0 : run_->steps_in_all();
   refresh();
+  if (scenario.flaw != nullptr && scenario.flaw->needs == core::Needs::a_stale_load)
+    shows_memory_->setChecked(true);
 }
 
 void StepMode::search_for_saved_run() {
@@ -206,6 +219,9 @@ void StepMode::refresh() {
   frame_ = std::make_shared<core::Frame>(run_->frame(view_->surface->viewport()));
   view_->show_frame(frame_);
   threads_->show_threads(frame_->threads);
+  memory_->show_run(*run_, frame_);
+  if (frame_->memory.has_stale_step && !std::exchange(has_met_a_stale_step_, true))
+    shows_memory_->setChecked(true);
   const std::size_t position = run_->position();
   if (position > 0 || !threads_->currentIndex().isValid()) {
     const Choice last = position > 0 ? run_->steps()[position - 1].thread : 0;
@@ -224,13 +240,50 @@ void StepMode::refresh() {
   columns_ = StepColumns(run_->steps());
   timeline_->show_lanes(play.cast.members(), columns_.edge_at(position),
                         static_cast<double>(columns_.size()));
-  timeline_card_->set_corner(qformat("step {} of {} · hollow steps only look", grouped(position),
-                                     grouped(run_->steps().size())));
+  show_legend();
   show_branches();
   back_->setEnabled(position > 0);
   for (QPushButton* each : forward_) each->setEnabled(!run_->is_over());
   show_verdict();
   Q_EMIT progressed();
+}
+
+void StepMode::offer_ways(int row) {
+  const auto thread = static_cast<Choice>(row);
+  if (!frame_ || thread >= frame_->threads.size() || frame_->threads[thread].ways.empty()) return;
+  stop_playing();
+  QMenu& menu = passing_menu(this);
+  const auto point_at = [this](const std::vector<std::size_t>& steps) {
+    marks_.pointed_at = steps;
+    timeline_->update();
+  };
+  std::vector<std::size_t> grounds;
+  for (const core::Way& way : frame_->threads[thread].ways) {
+    const QString words = as_sentence(way.words).chopped(1);
+    QAction* choice = menu.addAction(way.is_allowed() ? words : qformat("{}: forbidden, as {}", words, way.refusal),
+                                     this, [this, move = engine::Move(thread, way.departure)] {
+                                       act([&](StepRun& run) { run.step(move); });
+                                     });
+    choice->setEnabled(way.is_allowed());
+    if (grounds.empty()) grounds = way.grounds;
+  }
+  point_at(grounds);
+  connect(&menu, &QMenu::aboutToHide, this, [point_at] { point_at({}); });
+  menu.popup(threads_->viewport()->mapToGlobal(threads_->arrow_area(row).bottomLeft()));
+}
+
+void StepMode::show_memory(bool shown) {
+  memory_->setVisible(shown);
+  threads_->tell_of_older_stores(shown);
+  marks_.happens_before = shown;
+  if (run_) show_legend();
+  timeline_->update();
+}
+
+void StepMode::show_legend() {
+  timeline_card_->set_corner(qformat(
+      "step {} of {} · {}", grouped(run_->position()), grouped(run_->steps().size()),
+      marks_.happens_before ? "shaded steps happen before it · solid arrows synchronise" : "hollow steps only look"));
 }
 
 void StepMode::show_code() {

@@ -4,6 +4,7 @@
 #include <memory>
 
 #include "modes/step/step_run.hpp"
+#include "ui/modes/memory_card.hpp"
 #include "ui/modes/mode.hpp"
 #include "ui/modes/step_spans.hpp"
 #include "ui/panels/code_pane.hpp"
@@ -47,6 +48,9 @@ class StepMode final : public Mode {
   void play(QPushButton* pressed);
   void stop_playing();
   void refresh();
+  void offer_ways(int row);
+  void show_memory(bool shown);
+  void show_legend();
   void show_code();
   void show_branches();
   void show_verdict();
@@ -56,7 +60,8 @@ class StepMode final : public Mode {
   ThreadList* threads_ = new ThreadList(ThreadList::Button::step);
   StepCaption* caption_ = new StepCaption;
   Card* caption_card_ = new Card("What just happened", caption_);
-  CodePane* code_ = new CodePane;
+  CodePane* code_ = new CodePane(&document_);
+  MemoryCard* memory_ = new MemoryCard(document_);
   Ticker* file_ = new Ticker(Qt::AlignLeft);
   EventList* events_ = new EventList;
   Timeline* timeline_;
@@ -65,12 +70,15 @@ class StepMode final : public Mode {
   QPushButton* back_ = nullptr;
   QPushButton* play_on_ = nullptr;
   QPushButton* play_at_random_ = nullptr;
+  QPushButton* shows_memory_ = nullptr;
   std::vector<QPushButton*> forward_;
   QTimer player_;
 
   std::unique_ptr<core::StepRun> run_;
   std::size_t steps_saved_ = 0;  // of all branches together
+  bool has_met_a_stale_step_ = false;  // the first opens the picture of memory
   StepColumns columns_;
+  StepColumns::Marks marks_;
   FramePointer frame_;
   std::vector<core::Move> later_moves_;  // that wait for the search
   Job searcher_{post_to(this)};

@@ -19,9 +19,16 @@ class StepColumns {
   [[nodiscard]] double edge_at(std::size_t position) const;
   /// How many steps lie up to the end of the column at `x`.
   [[nodiscard]] std::size_t position_after(double x) const;
-  [[nodiscard]] std::vector<Span> spans(const core::StepRun& run, double from, double to) const;
+  /// What to show of the memory model.
+  struct Marks {
+    bool happens_before = false;
+    std::vector<std::size_t> pointed_at{};  ///< Steps, counted from 0.
+  };
+  [[nodiscard]] std::vector<Span> spans(const core::StepRun& run, double from, double to,
+                                        const Marks& marks) const;
 
  private:
+  void mark(Span& span, const core::StepRun& run, std::size_t column, const Marks& marks) const;
   [[nodiscard]] std::size_t begin_of(std::size_t column) const {
     return column == 0 ? 0 : ends_[column - 1];
   }

@@ -1,11 +1,13 @@
 #include "ui/panels/code_pane.hpp"
 
+#include <QMouseEvent>
 #include <QRegularExpression>
 #include <QScrollBar>
 #include <QSyntaxHighlighter>
 #include <QTextBlock>
 
 #include "files/source_text.hpp"
+#include "ui/panels/order_menu.hpp"
 #include "ui/text.hpp"
 #include "ui/views/canvas.hpp"
 
@@ -68,8 +70,9 @@ void CodeText::changeEvent(QEvent* event) {
   if (event->type() == QEvent::PaletteChange) highlighter_->rehighlight();
 }
 
-CodePane::CodePane() : CodeText("Source code"), gutter_(new QWidget(this)) {
+CodePane::CodePane(Document* document) : CodeText("Source code"), scenario_(document), gutter_(new QWidget(this)) {
   setObjectName("source");
+  setMouseTracking(true);
   setViewportMargins(gutter_width, 0, 0, 0);
   gutter_->installEventFilter(this);
   connect(verticalScrollBar(), &QScrollBar::valueChanged, gutter_, [this] { gutter_->update(); });
@@ -77,8 +80,7 @@ CodePane::CodePane() : CodeText("Source code"), gutter_(new QWidget(this)) {
 
 void CodePane::show_threads(const std::vector<core::ThreadView>& threads,
                             const std::source_location& focus) {
-  if (focus.line() != 0 && std::exchange(file_, focus.file_name()) != focus.file_name())
-    set_code(qt(core::embedded_text(file_)));
+  show_file(focus.line() != 0 ? focus.file_name() : file_);
   const auto cursor_at = [this](const std::source_location& where) {
     return QTextCursor(document()->findBlockByNumber(static_cast<int>(where.line()) - 1));
   };
@@ -92,12 +94,76 @@ void CodePane::show_threads(const std::vector<core::ThreadView>& threads,
     mark.format.setBackground(faded(Theme::current().thread(thread.colour), 0.25F));
     marks << mark;
   }
+  for (const core::Knob* knob : knobs_) {
+    QTextEdit::ExtraSelection mark{selection_of(*knob), {}};
+    mark.format.setUnderlineStyle(QTextCharFormat::DotLine);
+    if (knob->order_under(rules_) != knob->written) mark.format.setBackground(faded(Theme::current().changed, 0.35F));
+    marks << mark;
+  }
   setExtraSelections(marks);
   if (focus.line() != 0) {
     setTextCursor(cursor_at(focus));
     centre_on_focus();
   }
   gutter_->update();
+}
+
+void CodePane::show_file(const std::string& file) {
+  const engine::Rules rules = scenario_ != nullptr ? scenario_->scenario().rules : engine::Rules();
+  if (file == file_ && rules == rules_) return;
+  file_ = file;
+  rules_ = rules;
+  knobs_.clear();
+  QStringList lines = qt(core::embedded_text(file_)).split('\n');
+  for (const core::Knob& knob : core::knobs()) {
+    if (scenario_ == nullptr || knob.site.file != file_) continue;
+    knobs_.push_back(&knob);
+    lines[knob.text.line - 1].replace(static_cast<qsizetype>(knob.text.column),
+                                      static_cast<qsizetype>(knob.text.length), text_of(knob));
+  }
+  set_code(lines.join('\n'));
+}
+
+QString CodePane::text_of(const core::Knob& knob) const {
+  const engine::Order order = knob.order_under(rules_);
+  if (knob.action != engine::Action::fence) return "std::memory_order_" + order_text(knob, order);
+  return qformat("Sync::fence({})", order == knob.written ? "" : "/* " + order_text(knob, order) + " */");
+}
+
+QTextCursor CodePane::selection_of(const core::Knob& knob) const {
+  QTextCursor cursor(document()->findBlockByNumber(static_cast<int>(knob.text.line) - 1));
+  cursor.setPosition(cursor.position() + static_cast<int>(knob.text.column));
+  cursor.setPosition(cursor.position() + static_cast<int>(text_of(knob).size()), QTextCursor::KeepAnchor);
+  return cursor;
+}
+
+QRect CodePane::area_of(const core::Knob& knob) const {
+  if (!std::ranges::contains(knobs_, &knob)) return {};
+  QTextCursor cursor = selection_of(knob);
+  cursor.setPosition(cursor.selectionEnd() - 2);
+  return cursorRect(cursor);
+}
+
+const core::Knob* CodePane::knob_at(QPoint point) const {
+  const int position = cursorForPosition(point).position();
+  const auto found = std::ranges::find_if(knobs_, [&](const core::Knob* knob) {
+    const QTextCursor text = selection_of(*knob);
+    return position >= text.selectionStart() && position < text.selectionEnd();
+  });
+  return found == knobs_.end() ? nullptr : *found;
+}
+
+void CodePane::mousePressEvent(QMouseEvent* event) {
+  const core::Knob* knob = knob_at(event->pos());
+  if (knob == nullptr || event->button() != Qt::LeftButton) return CodeText::mousePressEvent(event);
+  QMenu& menu = passing_menu(this);
+  add_orders(menu, *knob, *scenario_);
+  menu.popup(event->globalPosition().toPoint() + QPoint(0, 8));
+}
+
+void CodePane::mouseMoveEvent(QMouseEvent* event) {
+  CodeText::mouseMoveEvent(event);
+  viewport()->setCursor(knob_at(event->pos()) != nullptr ? Qt::PointingHandCursor : Qt::ArrowCursor);
 }
 
 void CodePane::centre_on_focus() {

@@ -61,6 +61,10 @@ void SettingsPanel::rebuild() {
       add_row(qt(parameter.label), qt(parameter.help),
               parameter.choices.empty() ? number_for(parameter) : choice_for(parameter));
     }
+    if (shows_ == Shows::the_rest) {
+      add_row("Memory", "For Step and Explore. Under c++ a load may be stale, and under sc none is.",
+              memory_choice());
+    }
   }
   refresh();
 }
@@ -127,6 +131,15 @@ QWidget* SettingsPanel::number_for(const Parameter& parameter) {
     if (direction < 0) row->addWidget(field, 1);
   }
   return stepper;
+}
+
+QWidget* SettingsPanel::memory_choice() {
+  auto* choice = new Dropdown("Memory model");
+  choice->setObjectName("memory");
+  choice->addItems({"c++", "sc"});
+  connect(choice, &QComboBox::activated, this, [this, choice] { document_.set_text("memory", choice->currentText()); });
+  refreshers_.emplace_back([this, choice] { choice->setCurrentText(qt(document_.scenario().text("memory"))); });
+  return choice;
 }
 
 QWidget* SettingsPanel::flaw_choice() {

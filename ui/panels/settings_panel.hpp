@@ -24,6 +24,7 @@ class SettingsPanel final : public QWidget {
   void add_row(const QString& label, const QString& help, QWidget* control);
   QWidget* choice_for(const core::Parameter& parameter);
   QWidget* number_for(const core::Parameter& parameter);
+  QWidget* memory_choice();
   QWidget* flaw_choice();
 
   Document& document_;

@@ -21,10 +21,15 @@ class ThreadList final : public QListView {
   void show_threads(const std::vector<core::ThreadView>& threads);
   [[nodiscard]] const core::ThreadView* selected() const;
   [[nodiscard]] QRect button_area(int row) const;
+  /// The arrow beside it, which is there when the step could go another way.
+  [[nodiscard]] QRect arrow_area(int row) const;
+  /// Whether a thread's status says what else its step could do.
+  void tell_of_older_stores(bool tell);
 
  Q_SIGNALS:
   /// By a click on its button, or by Enter.
   void pressed_for(int row);
+  void wants_ways(int row);
   void selection_moved();
 
  private:

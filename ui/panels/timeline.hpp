@@ -10,6 +10,8 @@
 
 namespace ringside::ui {
 
+class Canvas;
+
 /// A stretch of one thread's lane. Its unit is seconds or steps.
 struct Span {
   enum class Style : std::uint8_t { solid, hollow, waiting, frozen, broken, title };
@@ -20,6 +22,17 @@ struct Span {
   Style style;
   QString text{};
   QString hint{};
+
+  /// From an earlier step, whose store this one read or whose lock it took.
+  struct Arrow {
+    core::ThreadId thread;
+    double from;
+    bool synchronises;
+  };
+  std::vector<Arrow> arrows{};
+  bool is_stale = false;
+  bool is_shaded = false;   ///< It happens before the step at the cursor.
+  bool is_pointed_at = false;
 };
 
 /// A lane for each thread. It asks its source only for the part that is on view.
@@ -47,6 +60,7 @@ class Timeline final : public QWidget {
   void mousePressEvent(QMouseEvent* event) override;
   void wheelEvent(QWheelEvent* event) override;
 
+  void paint_arrows(Canvas& canvas, const Span& span) const;
   [[nodiscard]] double units_on_view() const;
   [[nodiscard]] double left() const { return looking_at_.value_or(left_); }
   [[nodiscard]] double x_of(double position) const;

@@ -83,6 +83,7 @@ struct Access {
   [[nodiscard]] bool is_for(auto wanted) const { return purpose == std::to_underlying(wanted); }
   [[nodiscard]] bool is(std::string_view name) const { return name == label.name; }
   [[nodiscard]] bool is_atomic() const { return action <= Action::compare_exchange; }
+  [[nodiscard]] bool has_order() const { return is_atomic() || action == Action::fence; }
   /// For an atomic access that is settled.
   [[nodiscard]] bool stores() const { return action != Action::load && !failed; }
   [[nodiscard]] bool failed_spuriously() const { return is_weak && failed && before == expected; }

@@ -92,6 +92,8 @@ class Observer {
   std::uint64_t learnt = 0;
   /// See Purpose.
   std::uint8_t purpose = 0;
+  /// See retrying().
+  bool retries = false;
   /// See Instruments.
   bool as_in_format_1 = false;
   /// Whether the steps so far could have happened in the order in which they were taken.

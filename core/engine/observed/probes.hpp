@@ -75,6 +75,18 @@ void by_the_clock(auto action) {
   }
 }
 
+/// The same for a loop that tries a weak compare-exchange until it gets a true answer. A spurious
+/// failure there comes to no more than a delay, so the search leaves it out. The audit does not.
+[[gnu::always_inline]] inline auto retrying(auto steps) {
+  struct Scope {
+    bool outer = watched() && std::exchange(observer().retries, true);
+    ~Scope() {
+      if (watched()) observer().retries = outer;
+    }
+  } const scope;
+  return by_result(steps);
+}
+
 /// The same for the whole body of a loop, which the result `again` takes back to where it began.
 template <class Steps, class Result>
 [[gnu::always_inline]] inline Result by_result(Steps steps, Result again) {

@@ -230,14 +230,16 @@ void Execution::observe(Choice thread, const Access& access) {
   values_.observe(access);
 }
 
-std::vector<Option> Execution::options(std::uint32_t most_back) {
+std::vector<Option> Execution::options(Breadth breadth) {
   std::vector<Option> options;
   for (Choice thread = 0; thread < threads_.size() && !is_over(); ++thread) {
     const bool is_wait = next_of(thread).is_wait() && !threads_[thread]->returned();
     const bool has_choice = memory_.model() == MemoryModel::cpp;
     if (can_step(thread) && (only_time_outs_ || !has_choice)) options.push_back({thread});
-    if (has_choice && (can_step(thread) || is_wait))
-      threads_[thread]->poised(thread).list(options, most_back);
+    if (!has_choice || !(can_step(thread) || is_wait)) continue;
+    Poised poised = threads_[thread]->poised(thread);
+    if (threads_[thread]->retries && !breadth.with_mere_delays) poised.may_fail_spuriously = false;
+    poised.list(options, breadth.most_back);
   }
   return options;
 }

@@ -47,9 +47,9 @@ class Execution {
   [[nodiscard]] bool only_time_outs() const { return only_time_outs_; }
   [[nodiscard]] bool is_over() const { return enabled_ == 0; }
 
-  /// Every move that can be made, going back at most so many stores. A thread that is not enabled
+  /// Every move that can be made. A thread that is not enabled
   /// has one if an older store would end its wait.
-  [[nodiscard]] std::vector<Option> options(std::uint32_t most_back = UINT32_MAX);
+  [[nodiscard]] std::vector<Option> options(Breadth breadth = {});
   [[nodiscard]] bool allows(const Move& move);
 
   /// The move must be allowed. The result is good until the next step.

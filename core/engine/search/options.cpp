@@ -102,7 +102,7 @@ void Poised::list(std::vector<Option>& options, std::uint32_t most_back) const {
     };
     offer();
     departure.fails_spuriously = true;
-    if (next.is_weak) offer();
+    if (next.is_weak && may_fail_spuriously) offer();
   }
 }
 

@@ -16,6 +16,12 @@ struct Option {
   std::uint64_t source = 0;
 };
 
+/// Which options to list.
+struct Breadth {
+  std::uint32_t most_back = UINT32_MAX;  ///< Stores to go back.
+  bool with_mere_delays = true;          ///< See retrying().
+};
+
 /// A thread that stands before a step.
 struct Poised {
   Memory& memory;

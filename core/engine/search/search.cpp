@@ -87,7 +87,7 @@ class Searcher {
   /// Looks at the state that the path has come to, and extends the path by a move from it.
   End open(Execution& execution) {
     Node& node = *path_.back();
-    node.options = execution.options();
+    node.options = execution.options({.with_mere_delays = !options_.reduce});
     find_sleepers(node);
     if (options_.reduce && node.asleep != node.enabled && was_searched(execution, node))
       return End::joined_another;

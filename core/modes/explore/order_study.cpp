@@ -68,7 +68,7 @@ class Student {
     engine::SearchOptions options = options_;
     options.jobs = 1;
     options.instruments.on_access = [this](const engine::Access& made) {
-      if (!made.is_atomic() && made.action != engine::Action::fence) return;
+      if (!made.has_order()) return;
       if (!seen_.emplace(made.where.file_name(), made.where.line()).second) return;
       engine::Access access = made;
       play_.scenario.rules.apply_to(access);

@@ -143,7 +143,7 @@ MemoryView memory_view(engine::Execution& run, const Narrator& narrator, std::si
 std::vector<std::vector<Way>> ways_on(engine::Execution& run, const Narrator& narrator) {
   std::vector<std::vector<Way>> ways(run.thread_count());
   if (run.memory().model() == engine::MemoryModel::sc) return ways;
-  for (const auto& [move, source] : run.options(most_stores)) {
+  for (const auto& [move, source] : run.options({most_stores})) {
     const Access& next = run.next_of(move.thread);
     if (next.is_atomic() && !move.departure) ways[move.thread] = ways_of_access(run, move.thread, narrator);
     if (!next.is_wait()) continue;

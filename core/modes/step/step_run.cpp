@@ -23,13 +23,20 @@ void StepRun::restart() {
   execution_.reset();
   last_picture_.reset();
   position_ = 0;
-  execution_ = std::make_unique<engine::Execution>([this] {
+  const auto note_order = [this](const engine::Access& access) {
+    const auto is_alike = [&](const engine::Access& known) {
+      return known.where.line() == access.where.line() && known.where.file_name() == access.where.file_name();
+    };
+    if (access.has_order() && std::ranges::none_of(ordered_accesses_, is_alike)) ordered_accesses_.push_back(access);
+  };
+  const auto make = [this] {
     auto stage = std::make_unique<Stage>(*play_, play_->scenario.rules);
     stage->before_close = [this, &world = stage->world()] {
       last_picture_ = world.picture(viewport_);
     };
     return stage;
-  });
+  };
+  execution_ = std::make_unique<engine::Execution>(make, engine::Instruments{note_order});
 }
 
 bool StepRun::is_at_limit() const {

@@ -81,6 +81,8 @@ class StepRun {
 
   [[nodiscard]] Frame frame(const Viewport& viewport);
   [[nodiscard]] StepView describe(const StepRecord& record) const;
+  /// One atomic access or fence for each line that has had one, on any branch.
+  [[nodiscard]] const std::vector<engine::Access>& ordered_accesses() const { return ordered_accesses_; }
   /// The scenario, with the steps up to the position, or this many, as its schedule.
   [[nodiscard]] Scenario saved(std::optional<std::size_t> count = {}) const;
 
@@ -95,6 +97,7 @@ class StepRun {
   std::vector<std::vector<StepRecord>> branches_{1};
   std::size_t branch_ = 0;
   std::size_t position_ = 0;
+  std::vector<engine::Access> ordered_accesses_;
   Fit fit_;
   std::mt19937 random_;
 

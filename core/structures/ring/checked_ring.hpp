@@ -60,7 +60,7 @@ class CheckedRing : public with_ring_flaws<Ring<Sync>> {
   }
 
   Offset freeze_head() {
-    const Offset head = engine::by_result([&] { return Base::freeze_head(); });
+    const Offset head = engine::retrying([&] { return Base::freeze_head(); });
     world_.player().attaching = true;
     return head;
   }
@@ -70,7 +70,7 @@ class CheckedRing : public with_ring_flaws<Ring<Sync>> {
   }
 
   bool take_place() {
-    return engine::by_result([&] { return Base::take_place(); });
+    return engine::retrying([&] { return Base::take_place(); });
   }
 
   bool make_room(std::uint64_t size, std::size_t capacity) {
@@ -83,7 +83,7 @@ class CheckedRing : public with_ring_flaws<Ring<Sync>> {
   }
 
   void clear_head_flags() {
-    engine::by_result([&] { Base::clear_head_flags(); });
+    engine::retrying([&] { Base::clear_head_flags(); });
   }
 
   bool is_barrier(Offset at) {

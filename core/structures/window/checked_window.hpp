@@ -118,7 +118,7 @@ class CheckedWindow : public with_window_flaws<WindowScheme<Scheme, LogRules<Wor
 
   bool pin(Entry& entry) {
     const engine::Purpose purpose(WindowPurpose::pin);
-    const bool pinned = engine::by_result([&] { return Base::pin(entry); });
+    const bool pinned = engine::retrying([&] { return Base::pin(entry); });
     if (pinned) world_.player().pins.push_back(slot_of(entry));
     return pinned;
   }
@@ -144,7 +144,7 @@ class CheckedWindow : public with_window_flaws<WindowScheme<Scheme, LogRules<Wor
   }
 
   bool try_lock(Entry& entry, std::uint64_t dropped) {
-    if (!engine::by_result([&] { return Base::try_lock(entry, dropped); })) return false;
+    if (!engine::retrying([&] { return Base::try_lock(entry, dropped); })) return false;
     const ThreadId me = engine::observer().id();
     if (ledgers_[slot_of(entry)].owner.exchange(me) != ThreadId{})
       engine::fail(window_violation("two-owners"), place(entry),
