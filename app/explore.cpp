@@ -43,20 +43,19 @@ void show_progress(const std::stop_token& stop, const engine::SearchProgress& pr
   std::condition_variable_any never;
   while (isatty(STDERR_FILENO) == 1 && !never.wait_for(lock, stop, std::chrono::seconds(1),
                                                        [&] { return stop.stop_requested(); })) {
-    const std::string line = core::progress_sentence(progress, std::chrono::steady_clock::now() - began);
+    const std::string line =
+        core::progress_sentence(progress, std::chrono::steady_clock::now() - began);
     std::fputs(("\r\x1b[K" + line).c_str(), stderr);
   }
   if (isatty(STDERR_FILENO) == 1) std::fputs("\r\x1b[K", stderr);
 }
 
 Json as_json(const Exploration& found, const core::StepRun& run) {
-  Json json{{"verdict", name_of(found.result)},
-            {"memory", name_of(run.play().scenario.rules.model)},
-            {"executions", found.executions},
-            {"violation", nullptr},
-            {"bounds", bounds_of(run.play())},
-            {"met_step_limit", found.met_step_limit},
-            {"seconds", found.seconds}};
+  Json json{
+      {"verdict", name_of(found.result)}, {"memory", name_of(run.play().scenario.rules.model)},
+      {"executions", found.executions},   {"violation", nullptr},
+      {"bounds", bounds_of(run.play())},  {"met_step_limit", found.met_step_limit},
+      {"seconds", found.seconds}};
   if (found.violation) {
     json["violation"] = {{"kind", found.violation->kind.name},
                          {"message", found.violation->message},
@@ -75,11 +74,9 @@ void print_as_text(const Exploration& found, const core::StepRun& run) {
     if (found.stale_steps() > 0) std::print("{}\n", staleness_sentence(found));
   } else if (found.result == Exploration::Result::holds) {
     std::print("holds: {}, which cover every interleaving.\n", effort);
-    if (const core::Flaw* flaw = run.play().scenario.flaw)
-      std::print(
-          "These scripts do not bring the flaw out, though others may. Try 'ringside "
-          "explore {}'.\n",
-          flaw->id);
+    const core::Scenario& scenario = run.play().scenario;
+    if (const std::string_view hiding = why_the_flaw_hides(scenario); !hiding.empty())
+      std::print("{} Try 'ringside explore {}'.\n", hiding, scenario.flaw->id);
   } else if (found.met_step_limit) {
     std::print("incomplete: no violation in {}. {}\n", effort, core::step_limit_sentence());
   } else {
@@ -104,7 +101,8 @@ Exit explore(const Arguments& arguments) {
   std::optional<std::jthread> ticker(std::in_place, show_progress, std::cref(progress));
   const Exploration found = core::explore(run.play(), options);
   const core::OrderStudy study =
-      arguments.orders ? study_orders(run.play(), found.result, core::knob_at, options) : core::OrderStudy();
+      arguments.orders ? study_orders(run.play(), found.result, core::knob_at, options)
+                       : core::OrderStudy();
   ticker.reset();
   run.follow(found.schedule);
   if (found.violation && !arguments.save.empty()) save_scenario(arguments.save, run.saved());
@@ -126,7 +124,8 @@ Exit explore(const Arguments& arguments) {
                    ? std::format("; {} still has what it had", arguments.save)
                    : "");
   }
-  return found.result == Exploration::Result::holds && study.is_complete ? Exit::fine : Exit::incomplete;
+  return found.result == Exploration::Result::holds && study.is_complete ? Exit::fine
+                                                                         : Exit::incomplete;
 }
 
 }  // namespace ringside::app

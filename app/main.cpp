@@ -37,7 +37,8 @@ class CommandLine {
     takes_memory(explore);
     explore.add_flag("--orders", arguments_.orders,
                      "Find the weakest memory orders that hold, or the least that cure a failure");
-    explore.add_option("--jobs", arguments_.jobs, "Threads that search (default: one for each core)")
+    explore
+        .add_option("--jobs", arguments_.jobs, "Threads that search (default: one for each core)")
         ->type_name("N")
         ->check(CLI::Range(1, 1024).description(""));
     takes_json(explore);
@@ -114,7 +115,9 @@ class CommandLine {
   }
 
   void takes_memory(CLI::App& command) {
-    const auto choose = [this](const std::string& model) { arguments_.overrides.push_back("memory=" + model); };
+    const auto choose = [this](const std::string& model) {
+      arguments_.overrides.push_back("memory=" + model);
+    };
     command.add_option_function<std::string>("--memory", choose, "The memory model (default c++)")
         ->transform(CLI::IsMember({"c++", "sc"}, CLI::ignore_case));
   }

@@ -6,14 +6,17 @@ namespace ringside::app {
 
 namespace {
 
-std::string source_of(const engine::Site& site) { return std::format("{}:{}", site.file, site.line); }
+std::string source_of(const engine::Site& site) {
+  return std::format("{}:{}", site.file, site.line);
+}
 
 void print_cures(const core::OrderStudy& study) {
   if (study.cures.empty() && study.is_complete) std::print("No stronger orders cure this.\n");
   for (std::size_t number = 1; const engine::OrderChanges& cure : study.cures) {
     std::print("Cure {}:\n", number++);
     for (const auto& [site, order] : cure) {
-      std::print("  {:<8} for {}  ({})\n", engine::name_of(order), study.operation_at(site), source_of(site));
+      std::print("  {:<8} for {}  ({})\n", engine::name_of(order), study.operation_at(site),
+                 source_of(site));
     }
   }
 }
@@ -22,7 +25,8 @@ void print_weakest(const core::OrderStudy& study) {
   std::print("{:<9}{:<9}Operation\n", "Written", "Weakest");
   for (const auto& [site, access, weakest] : study.places) {
     std::print("{:<9}{:<9}{}  ({})\n", engine::name_of(access.order),
-               weakest ? engine::name_of(*weakest) : "unknown", study.operation_at(site), source_of(site));
+               weakest ? engine::name_of(*weakest) : "unknown", study.operation_at(site),
+               source_of(site));
   }
 }
 

@@ -27,7 +27,8 @@ std::vector<std::string> scheduling_hints(const StepRun& solution) {
   hints.insert(hints.begin(), std::format("It can be done in {}: {}.",
                                           counted(turns.size(), "turn"), joined(turns, ", then ")));
   for (std::size_t i = 0; i < steps.size(); ++i) {
-    if (steps[i].departure) hints.push_back(std::format("At step {}, {}.", i + 1, solution.describe(steps[i]).sentence));
+    if (steps[i].departure)
+      hints.push_back(std::format("At step {}, {}.", i + 1, solution.describe(steps[i]).sentence));
   }
   return hints;
 }
@@ -59,19 +60,20 @@ Lesson challenge_for(const std::string& flaw) {
 
   Scenario given = solved;
   if (one_thread) given.description.clear();
-  Page breaking{.text = std::format("{} Your goal is to bring this about: {} {}",
-                                    solved.flaw->wrong_step, solved.flaw->outcome,
-                                    one_thread ? "One thread is enough. Choose the operations in "
-                                                 "the Scripts tab, and step through them."
-                                    : is_weak ? "No order of the threads is enough: a load must be "
-                                                "stale. The arrow beside a Step button chooses what it reads."
-                                               : "You are the scheduler."),
-                .mode = ModeId::step,
-                .until = {until::Violated{{solved.flaw->violation}}},
-                .hints = one_thread ? scripting_hints(given) : scheduling_hints(solution),
-                .show_me = {{Move::Kind::fail}},
-                .par = solution.position(),
-                .after = "That breaks it."};
+  Page breaking{
+      .text = std::format("{} Your goal is to bring this about: {} {}", solved.flaw->wrong_step,
+                          solved.flaw->outcome,
+                          one_thread ? "One thread is enough. Choose the operations in "
+                                       "the Scripts tab, and step through them."
+                          : is_weak ? "No order of the threads is enough: a load must be "
+                                      "stale. The arrow beside a Step button chooses what it reads."
+                                    : "You are the scheduler."),
+      .mode = ModeId::step,
+      .until = {until::Violated{{solved.flaw->violation}}},
+      .hints = one_thread ? scripting_hints(given) : scheduling_hints(solution),
+      .show_me = {{Move::Kind::fail}},
+      .par = solution.position(),
+      .after = "That breaks it."};
   breaking.scenario = given;
   if (one_thread) breaking.solved = solved;
   const Page repairing{

@@ -34,7 +34,8 @@ struct Judge {
 
   bool operator()(ModeOutcome wanted) const { return outcome == wanted; }
   bool operator()(const until::Setting& setting) const {
-    return (setting.key == "flaw" || setting.key == "memory" || scenario.structure->parameter(setting.key) != nullptr) &&
+    return (setting.key == "flaw" || setting.key == "memory" ||
+            scenario.structure->parameter(setting.key) != nullptr) &&
            scenario.text(setting.key) == setting.value;
   }
   bool operator()(const auto& condition) const { return frame != nullptr && sees(condition); }

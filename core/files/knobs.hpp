@@ -12,8 +12,8 @@ namespace ringside::core {
 /// An atomic operation or a fence.
 struct Knob {
   engine::Site site;
-  /// Such as "ring.hpp publish", or "ring.hpp move_head 2" for a function's second. Saved files have
-  /// this, as line numbers change.
+  /// Such as "ring.hpp publish", or "ring.hpp move_head 2" for a function's second. Saved files
+  /// have this, as line numbers change.
   std::string name;
   engine::Action action;  ///< A load, a store, a fence, or `exchange` for any other.
   engine::Order written;

@@ -40,7 +40,8 @@ engine::Departure read_departure(const std::string& text, const std::string& ori
 ScheduledStep read_step(const ScriptLine& line, const Scenario& scenario) {
   const std::string& text = line.text;
   const auto colon = text.rfind(':');
-  if (colon == std::string::npos || std::ranges::contains(scenario.threads, text, &ThreadGroup::name))
+  if (colon == std::string::npos ||
+      std::ranges::contains(scenario.threads, text, &ThreadGroup::name))
     return {text, ""};
   const std::string step = normalised(text.substr(colon + 1));
   const auto bracket = step.find('(');
@@ -68,8 +69,9 @@ void read_orders(const toml::table& table, engine::Rules& rules) {
     const auto name = [](engine::Order order) { return std::string(engine::name_of(order)); };
     const auto order = std::ranges::find(allowed, normalised(*text), name);
     if (order == allowed.end()) {
-      throw BadInput(orders.origin(knob.name),
-                     unknown("order", *text, {std::from_range, allowed | std::views::transform(name)}));
+      throw BadInput(
+          orders.origin(knob.name),
+          unknown("order", *text, {std::from_range, allowed | std::views::transform(name)}));
     }
     knob.turn(rules, *order);
   }
@@ -85,8 +87,9 @@ Story read_story(const toml::table& table) {
     const auto step = [&](std::string_view key) {
       return static_cast<std::size_t>(act.number(key, 1, INT32_MAX).value_or(1));
     };
-    story.acts.push_back({act.text("thread").value_or(""), act.text("does").value_or(""), step("from"),
-                          step("to"), names_of(act.texts("results"), &ScriptLine::text)});
+    story.acts.push_back({act.text("thread").value_or(""), act.text("does").value_or(""),
+                          step("from"), step("to"),
+                          names_of(act.texts("results"), &ScriptLine::text)});
   }
   return story;
 }
@@ -94,7 +97,8 @@ Story read_story(const toml::table& table) {
 }  // namespace
 
 void read_run(const TableReader& file, Scenario& scenario) {
-  if (const auto memory = file.text("memory")) scenario.set("memory", *memory, file.origin("memory"));
+  if (const auto memory = file.text("memory"))
+    scenario.set("memory", *memory, file.origin("memory"));
   if (const toml::table* orders = file.table("orders")) read_orders(*orders, scenario.rules);
   for (const ScriptLine& step : file.texts("schedule"))
     scenario.schedule.push_back(read_step(step, scenario));
@@ -105,15 +109,15 @@ std::string run_keys(const Scenario& scenario) {
   std::string out = scenario.rules.model == engine::MemoryModel::sc ? "memory = \"sc\"\n" : "";
   if (scenario.schedule.empty()) return out;
   out += "schedule = [\n";
-  for (const ScheduledStep& step : scenario.schedule) out += std::format("  {},\n", toml_text(text_of(step)));
+  for (const ScheduledStep& step : scenario.schedule)
+    out += std::format("  {},\n", toml_text(text_of(step)));
   return out + "]\n";
 }
 
 std::string run_tables(const Scenario& scenario) {
   std::string out = scenario.rules.orders.empty() ? "" : "\n[orders]\n";
   for (const auto& [site, order] : scenario.rules.orders) {
-    out += std::format("{} = \"{}\"\n", toml_text(knob_at(site)->name),
-                       engine::name_of(order));
+    out += std::format("{} = \"{}\"\n", toml_text(knob_at(site)->name), engine::name_of(order));
   }
   const Story& story = scenario.story;
   if (scenario.schedule.empty() || story.acts.empty()) return out;

@@ -16,9 +16,9 @@ namespace ringside::core {
 
 namespace {
 
-const std::vector<std::string> top_keys{"format", "title",   "description", "structure",
-                                        "flaw",   "setup",   "schedule",    "params",
-                                        "thread", "listener", "memory", "orders", "story"};
+const std::vector<std::string> top_keys{
+    "format", "title",  "description", "structure", "flaw",   "setup", "schedule",
+    "params", "thread", "listener",    "memory",    "orders", "story"};
 
 /// TOML gives a key to the last table that was opened, which is easy to miss.
 TableReader::Elsewhere where_keys_belong(const Structure* structure) {
@@ -158,7 +158,9 @@ void read_listeners(const TableReader& file, Scenario& scenario) {
   }
 }
 
-std::string toml_script(const Script& script) { return toml_list(names_of(script, &Operation::text)); }
+std::string toml_script(const Script& script) {
+  return toml_list(names_of(script, &Operation::text));
+}
 
 std::string toml_thread(const ThreadGroup& group) {
   std::string out = std::format("\n[[thread]]\nname = {}\n", toml_text(group.name));

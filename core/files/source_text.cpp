@@ -54,8 +54,8 @@ std::string_view source_line(std::string_view path, std::uint32_t line) {
 // The source is formatted, so indentation shows where a member begins and ends.
 std::string right_code(const Flaw& flaw) {
   const Lines lines = source_lines(std::format("core/ringside/{}", flaw.right.file));
-  auto first =
-      std::ranges::find_if(lines, [&](auto line) { return member_begun_by(line) == flaw.right.name; });
+  auto first = std::ranges::find_if(
+      lines, [&](auto line) { return member_begun_by(line) == flaw.right.name; });
   if (first == lines.end()) return {};
   const auto last = first->ends_with('}') ? first : std::find(first, lines.end() - 1, "  }");
   while (first[-1].starts_with("  ///") || first[-1].starts_with("  template")) --first;

@@ -79,7 +79,7 @@ struct ThreadView : Identity {
   /// The first way that C++ allows it to go other than the usual one, or null.
   [[nodiscard]] const Way* other_way() const {
     const auto found = std::ranges::find_if(
-        ways, [](const Way& way) { return way.is_allowed() && way.departure.is_stale(); });
+        ways, [](const Way& way) { return way.is_allowed && way.departure.is_stale(); });
     return found == ways.end() ? nullptr : &*found;
   }
   [[nodiscard]] bool waits_for(std::string_view variable) const {
@@ -116,7 +116,7 @@ struct Frame {
   std::vector<EventView> events;      ///< Since the frame before.
   std::uint64_t events_left_out = 0;  ///< The same.
   std::optional<StepView> last_step;
-  MemoryView memory;  ///< Empty on real threads.
+  MemoryView memory;                   ///< Empty on real threads.
   std::vector<TroubleState> troubles;  ///< For each of the structure's, as it bears on threads.
   engine::Verdict violation;
   bool finished = false;  ///< Every thread had a script, and has ended.

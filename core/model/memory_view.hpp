@@ -49,11 +49,10 @@ struct MemoryView {
 /// One way in which a thread's next step could go, or cannot.
 struct Way {
   engine::Departure departure;
-  std::string words;                  ///< Such as "reads the older 0".
-  std::string refusal{};              ///< Why C++ forbids it. Empty if it is allowed.
+  std::string words;  ///< Such as "reads the older 0".
+  bool is_allowed = true;
+  std::string reason{};                ///< Why C++ forbids it, or allows a stale one.
   std::vector<std::size_t> grounds{};  ///< The steps that forbid it, counted from 0.
-
-  [[nodiscard]] bool is_allowed() const { return refusal.empty(); }
 };
 
 }  // namespace ringside::core

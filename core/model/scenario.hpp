@@ -15,7 +15,8 @@
 namespace ringside::core {
 
 inline constexpr std::int64_t file_format = 1;
-/// Of a file that has a schedule, or rules of memory. Its steps are today's, and format 1's are not.
+/// Of a file that has a schedule, or rules of memory. Its steps are today's, and format 1's are
+/// not.
 inline constexpr std::int64_t run_format = 2;
 
 namespace limits {
@@ -112,6 +113,12 @@ struct Scenario {
   }
   [[nodiscard]] bool has_roles() const {
     return !std::ranges::all_of(threads, &ThreadGroup::is_scripted);
+  }
+  /// In the setup or in a thread.
+  [[nodiscard]] bool uses(auto verb) const {
+    return item_with(setup, &Operation::verb, std::to_underlying(verb)) != nullptr ||
+           std::ranges::any_of(threads,
+                               [verb](const ThreadGroup& group) { return group.uses(verb); });
   }
   /// For an enum whose values are in the order of the parameter's choices.
   template <class Choice>

@@ -147,6 +147,26 @@ class CommandLineTest : public QObject, Folder {
     QVERIFY(cut.status == 3 && cut.json["cut_short"][0] == "a");
   }
 
+  void explore_takes_a_memory_model_and_tries_orders() {
+    const Ran weak("explore window-both-miss --orders --jobs 2 --json");
+    QCOMPARE(weak.status, 1);
+    QCOMPARE(weak.json["memory"], "c++");
+    const QJsonArray steps = weak.json["violation"]["steps"].toArray();
+    QCOMPARE(std::ranges::count_if(steps, [](QJsonValue step) { return step["stale"].toBool(); }),
+             1);
+    QCOMPARE(weak.json["cures"][0][0]["order"], "seq_cst");
+    QVERIFY(weak.json["cures"][0][0]["source"].toString().contains("window-both-miss.hpp:"));
+
+    const Ran strong("explore window-both-miss --memory SC --orders --json");
+    QCOMPARE(strong.status, 0);
+    QCOMPARE(strong.json["memory"], "sc");
+    QCOMPARE(strong.json["orders"][0]["operation"], "load start");
+    QCOMPARE(strong.json["orders"][0]["written"], "seq_cst");
+    QCOMPARE(strong.json["orders"][0]["weakest"], "relaxed");
+    for (const QString bad : {"--memory tso", "--jobs 0"})
+      QCOMPARE(Ran("explore ring " + bad).status, 2);
+  }
+
   void the_step_limit_is_named() {
     const QString script = "[[thread]]\nscript = '" + QString("add;").repeated(10'000) + "'\n";
     const QString counter = "structure = 'counter'\n";

@@ -75,7 +75,8 @@ class FlawsTest : public QObject {
     };
     const Play play(flawed);
     engine::Schedule tangled;
-    const auto keep_the_worst = [&](const engine::Execution& run, const engine::ScheduleSource& each) {
+    const auto keep_the_worst = [&](const engine::Execution& run,
+                                    const engine::ScheduleSource& each) {
       if (run.violation() && turns_in(each()) > turns_in(tangled)) tangled = each();
       return turns_in(tangled) < 6;
     };

@@ -18,7 +18,9 @@ class LibraryTest : public QObject {
   Q_OBJECT
 
   static std::vector<Knob> library_knobs() {
-    const auto is_ours = [](const Knob& each) { return each.site.file.starts_with("core/ringside"); };
+    const auto is_ours = [](const Knob& each) {
+      return each.site.file.starts_with("core/ringside");
+    };
     return {std::from_range, knobs() | std::views::filter(is_ours)};
   }
 
@@ -93,7 +95,8 @@ class LibraryTest : public QObject {
 
   void the_mixes_reach_every_atomic_operation() {
     QVERIFY(std::ranges::distance(library_knobs()) > 50);
-    for (const Knob& knob : library_knobs()) QVERIFY2(reached_by_.contains(knob.site), knob.name.c_str());
+    for (const Knob& knob : library_knobs())
+      QVERIFY2(reached_by_.contains(knob.site), knob.name.c_str());
   }
 
   void each_order_is_caught_when_it_is_weakened_at_all() {

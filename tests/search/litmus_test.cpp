@@ -40,17 +40,21 @@ class Litmus {
   }
 
   void add(const QJsonObject& operation) {
-    static const QStringList kinds{"load", "store", "fetch_add", "exchange", "cas", "fence", "read", "write"};
-    Toy::Instruction instruction{.does = static_cast<Toy::Does>(kinds.indexOf(operation["op"].toString())),
-                                 .value = operation["value"].toInt(),
-                                 .expected = operation["expected"].toInt(),
-                                 .order = order_named(operation["order"]),
-                                 .failure_order = order_named(operation["failure_order"])};
+    static const QStringList kinds{"load", "store", "fetch_add", "exchange",
+                                   "cas",  "fence", "read",      "write"};
+    Toy::Instruction instruction{
+        .does = static_cast<Toy::Does>(kinds.indexOf(operation["op"].toString())),
+        .value = operation["value"].toInt(),
+        .expected = operation["expected"].toInt(),
+        .order = order_named(operation["order"]),
+        .failure_order = order_named(operation["failure_order"])};
     if (operation.contains("var"))
-      instruction.variable = variables_.try_emplace(operation["var"].toString(), variables_.size()).first->second;
+      instruction.variable =
+          variables_.try_emplace(operation["var"].toString(), variables_.size()).first->second;
     if (const QJsonArray guard = operation["if"].toArray(); !guard.isEmpty())
       instruction.guard = {registers_.at(guard[0].toString()).second, guard[1].toInt()};
-    if (operation.contains("to")) registers_[operation["to"].toString()] = {program_.size() - 1, program_.back().size()};
+    if (operation.contains("to"))
+      registers_[operation["to"].toString()] = {program_.size() - 1, program_.back().size()};
     program_.back().push_back(instruction);
   }
 
@@ -58,7 +62,8 @@ class Litmus {
     QStringList parts;
     for (const auto& [name, place] : registers_)
       parts << QString("%1=%2").arg(name).arg(toy.result_of(place.first, place.second));
-    for (const auto& [name, index] : variables_) parts << QString("%1=%2").arg(name).arg(toy.last_values.at(index));
+    for (const auto& [name, index] : variables_)
+      parts << QString("%1=%2").arg(name).arg(toy.last_values.at(index));
     return parts.join(' ');
   }
 
@@ -80,11 +85,13 @@ class LitmusTest : public QObject {
       const QJsonObject json = QJsonDocument::fromJson(file.readLine()).object();
       const Litmus test(json);
       const auto listed = [&](const char* key) {
-        QStringList outcomes = json["race"].toBool() ? QStringList{"race"} : json[key].toVariant().toStringList();
+        QStringList outcomes =
+            json["race"].toBool() ? QStringList{"race"} : json[key].toVariant().toStringList();
         outcomes.sort();
         return outcomes;
       };
-      if (test.outcomes(engine::MemoryModel::cpp) != listed("outcomes")) wrong << json["name"].toString();
+      if (test.outcomes(engine::MemoryModel::cpp) != listed("outcomes"))
+        wrong << json["name"].toString();
       if (!json["race"].toBool() && test.outcomes(engine::MemoryModel::sc) != listed("sc_outcomes"))
         wrong << json["name"].toString() + " (sc)";
     }

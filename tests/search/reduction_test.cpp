@@ -28,7 +28,8 @@ inline std::string outcome_of(const engine::Execution& execution) {
   for (const engine::Note& note : execution.notes())
     seen[note.thread] += core::notation_of(note.result) + "; ";
   std::string outcome = verdict ? "stuck " : "";
-  if (const auto* toy = dynamic_cast<const Toy*>(&execution.subject())) outcome += std::format("{}", toy->last_values);
+  if (const auto* toy = dynamic_cast<const Toy*>(&execution.subject()))
+    outcome += std::format("{}", toy->last_values);
   for (const auto& [thread, text] : seen) outcome += std::to_string(number(thread)) + ": " + text;
   return outcome;
 }
@@ -41,8 +42,9 @@ inline Outcomes outcomes_of(const engine::SubjectMaker& make, bool reduce,
     if (execution.is_over()) outcomes.insert(outcome_of(execution));
     return --most > 0;
   };
-  return engine::search(make, {.reduce = reduce, .jobs = jobs, .on_run = collect}).exhausted ? outcomes
-                                                                               : Outcomes();
+  return engine::search(make, {.reduce = reduce, .jobs = jobs, .on_run = collect}).exhausted
+             ? outcomes
+             : Outcomes();
 }
 
 /// Each instruction is one of `menu`.
@@ -55,12 +57,17 @@ inline Toy::Program random_program(const std::vector<Toy::Does>& menu, std::size
     code.resize(most_instructions - below(2) * below(most_instructions));
     for (std::size_t i = 0; i < code.size(); ++i) {
       const auto orders = engine::orders_for(engine::Action::fence);
-      code[i] = {menu[below(menu.size())], below(variables), below(variables), static_cast<int>(below(3)),
-                 static_cast<int>(below(3)), below(3) < bias ? engine::Order::seq_cst : orders[below(orders.size())]};
+      code[i] = {menu[below(menu.size())],
+                 below(variables),
+                 below(variables),
+                 static_cast<int>(below(3)),
+                 static_cast<int>(below(3)),
+                 below(3) < bias ? engine::Order::seq_cst : orders[below(orders.size())]};
       if (i > 0 && below(5) == 0) code[i].guard = {below(i), static_cast<int>(below(3))};
       const auto& each = code[i];
-      RC_LOG() << std::format("{{{} {} {} {} {} {} {}}} ", std::to_underlying(each.does), each.variable, each.other,
-                              each.value, each.expected, engine::name_of(each.order), each.guard.value_or(std::pair(9, 9)));
+      RC_LOG() << std::format("{{{} {} {} {} {} {} {}}} ", std::to_underlying(each.does),
+                              each.variable, each.other, each.value, each.expected,
+                              engine::name_of(each.order), each.guard.value_or(std::pair(9, 9)));
     }
     RC_LOG() << "\n";
   }
@@ -80,12 +87,15 @@ inline std::vector<Toy::Does> atomic_kinds() {
 }
 
 inline engine::SubjectMaker maker_of(Toy::Program program, engine::MemoryModel model) {
-  return [kept = std::make_shared<Toy::Program>(std::move(program)), model] { return std::make_unique<Toy>(*kept, model); };
+  return [kept = std::make_shared<Toy::Program>(std::move(program)), model] {
+    return std::make_unique<Toy>(*kept, model);
+  };
 }
 
 /// A run ends at its first race or deadlock, which hides what might have come after.
 inline void require_the_same(const Outcomes& reduced, const Outcomes& all) {
-  const auto stuck = std::views::filter([](const std::string& each) { return each.starts_with("stuck"); });
+  const auto stuck =
+      std::views::filter([](const std::string& each) { return each.starts_with("stuck"); });
   RC_ASSERT(reduced.contains("violated") == all.contains("violated"));
   if (all.contains("violated")) return;
   RC_ASSERT(std::ranges::includes(all, reduced));
@@ -100,7 +110,8 @@ inline void require_walks_to_end_in(const Outcomes& reduced, const engine::Subje
     for (engine::Choice thread = 0; !execution.is_over();) {
       const std::vector<engine::Option> options = execution.options();
       engine::Move move = options[random() % options.size()].move;
-      for (int tries = 0; tries < 2 && move.thread != thread; ++tries) move = options[random() % options.size()].move;
+      for (int tries = 0; tries < 2 && move.thread != thread; ++tries)
+        move = options[random() % options.size()].move;
       thread = move.thread;
       execution.advance(move);
     }
@@ -141,7 +152,8 @@ inline core::Scenario random_mix(std::size_t threads, std::size_t most_operation
   const auto& flaws = made.structure->flaws;
   if (below(2) == 0) made.flaw = flaws[below(flaws.size())];
   if (below(3) == 0) made.rules.model = engine::MemoryModel::sc;
-  RC_LOG() << made.text("memory") << " " << made.name << " " << (made.flaw != nullptr ? made.flaw->id : "") << "\n";
+  RC_LOG() << made.text("memory") << " " << made.name << " "
+           << (made.flaw != nullptr ? made.flaw->id : "") << "\n";
   return made;
 }
 
@@ -153,8 +165,9 @@ class ReductionTest : public QObject {
     QVERIFY(rc::check([] {
       for (int round = 0; round < 30; ++round) {
         const std::size_t threads = 2 + below(3);
-        const auto make = maker_of(random_program(round % 3 == 0 ? atomic_kinds() : every_kind(), threads, 5 - threads),
-                                   round % 3 == 1 ? engine::MemoryModel::sc : engine::MemoryModel::cpp);
+        const auto make = maker_of(
+            random_program(round % 3 == 0 ? atomic_kinds() : every_kind(), threads, 5 - threads),
+            round % 3 == 1 ? engine::MemoryModel::sc : engine::MemoryModel::cpp);
         const Outcomes all = outcomes_of(make, false, 2000);
         if (!all.empty()) require_the_same(outcomes_of(make, true), all);
       }
@@ -165,18 +178,21 @@ class ReductionTest : public QObject {
     QVERIFY(rc::check([] {
       for (int round = 0; round < 4; ++round) {
         const std::size_t threads = 2 + below(3);
-        const auto make = maker_of(random_program(round == 0 ? every_kind() : atomic_kinds(), threads, 7 - threads),
-                                   engine::MemoryModel::cpp);
+        const auto make = maker_of(
+            random_program(round == 0 ? every_kind() : atomic_kinds(), threads, 7 - threads),
+            engine::MemoryModel::cpp);
         engine::audit_states(make, {}, 200, SIZE_MAX);
         const Outcomes reduced = outcomes_of(make, true, 5000);
         const auto is_stuck = [](const std::string& each) { return each.starts_with("stuck"); };
-        if (!reduced.empty() && std::ranges::none_of(reduced, is_stuck)) require_walks_to_end_in(reduced, make);
+        if (!reduced.empty() && std::ranges::none_of(reduced, is_stuck))
+          require_walks_to_end_in(reduced, make);
       }
     }));
   }
 
   void any_number_of_threads_find_the_same_outcomes() {
-    for (const QString threads : {"set 0; get 1 | set 1; get 0 | get 0; get 1", "set 0 > get 0; set 1; move; revert | move"}) {
+    for (const QString threads : {"set 0; get 1 | set 1; get 0 | get 0; get 1",
+                                  "set 0 > get 0; set 1; move; revert | move"}) {
       const core::Play play(mix("window scheme=2 special_size=2", threads));
       const Outcomes alone = outcomes_of(play.maker(), true);
       QVERIFY(alone.size() > 1);

@@ -68,7 +68,8 @@ class Toy final : public engine::Subject {
   const std::vector<Thread>& threads() override { return threads_; }
   engine::Verdict check_always() override { return {}; }
   engine::Verdict check_end() override {
-    for (std::size_t i = 0; i < variables; ++i) last_values.at(i) = atomics_[i].peek() + plain_[i].read();
+    for (std::size_t i = 0; i < variables; ++i)
+      last_values.at(i) = atomics_[i].peek() + plain_[i].read();
     return {};
   }
   engine::Violation deadlock(const std::vector<engine::ThreadReport>& /*reports*/) override {
@@ -87,7 +88,8 @@ class Toy final : public engine::Subject {
   using Variable = engine::Observed::Atomic<int>;
 
   struct Runner final : engine::Actor {
-    Runner(Toy& owner, const std::vector<Instruction>& instructions) : toy(owner), code(instructions) {}
+    Runner(Toy& owner, const std::vector<Instruction>& instructions)
+        : toy(owner), code(instructions) {}
     Outcome work(const std::stop_token& /*stop*/) override {
       if (results.size() == code.size()) return Outcome::finished;
       const Instruction& next = code[results.size()];
@@ -124,18 +126,25 @@ class Toy final : public engine::Subject {
     const auto both = [&] { return x.load(to_load) != value && y.load(to_load) != 1; };
     switch (instruction.does) {
       case Does::load: return x.load(to_load);
-      case Does::store: return x.store(value, engine::releases(order) && order != engine::Order::acq_rel ? order : engine::Order::relaxed), 0;
+      case Does::store:
+        return x.store(value, engine::releases(order) && order != engine::Order::acq_rel
+                                  ? order
+                                  : engine::Order::relaxed),
+               0;
       case Does::add: return x.fetch_add(value, order);
       case Does::exchange: return x.exchange(value, order);
-      case Does::cas: return x.compare_exchange_strong(seen, value, order, instruction.failure_order), seen;
-      case Does::fence: return engine::observer().touch({.action = engine::Action::fence, .order = order}), 0;
+      case Does::cas:
+        return x.compare_exchange_strong(seen, value, order, instruction.failure_order), seen;
+      case Does::fence:
+        return engine::observer().touch({.action = engine::Action::fence, .order = order}), 0;
       case Does::read: return plain_[instruction.variable].read();
       case Does::write: return plain_[instruction.variable].write() = value, 0;
       case Does::cas_loop:
         for (seen = x.load(to_load); !x.compare_exchange_weak(seen, seen + 1, order);) {
         }
         return seen;
-      case Does::weak_cas: return x.compare_exchange_weak(seen, value, order) ? -1 : y.load(to_load);
+      case Does::weak_cas:
+        return x.compare_exchange_weak(seen, value, order) ? -1 : y.load(to_load);
       case Does::wait_for_either: return engine::Observed::wait_until({"either"}, either), 0;
       case Does::wait_for_both: return engine::Observed::wait_until({"both"}, both), 0;
       case Does::sleep: return parking_.sleep({"either"}, either, Deadline(), {}) ? 1 : 0;

@@ -70,7 +70,8 @@ struct Desk {
     return find<QMenu>([](const QMenu&) { return true; });
   }
   static void pick(QMenu& menu, qsizetype item) {
-    QTest::mouseClick(&menu, Qt::LeftButton, {}, menu.actionGeometry(menu.actions().at(item)).center());
+    QTest::mouseClick(&menu, Qt::LeftButton, {},
+                      menu.actionGeometry(menu.actions().at(item)).center());
   }
   void choose_way(int thread, qsizetype way) const { pick(ways_of(thread), way); }
 

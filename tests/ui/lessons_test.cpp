@@ -42,7 +42,8 @@ struct Student : Desk {
   void take(const engine::Move& move) {
     if (!move.departure) return step(move.thread);
     const auto& ways = window.mode().frame()->threads[move.thread].ways;
-    choose_way(static_cast<int>(move.thread), std::ranges::find(ways, move.departure, &core::Way::departure) - ways.begin());
+    choose_way(static_cast<int>(move.thread),
+               std::ranges::find(ways, move.departure, &core::Way::departure) - ways.begin());
   }
 
   void make(const Move& move) {

@@ -71,10 +71,14 @@ void Poster::paint(QPainter& painter, const core::Frame& frame) const {
   }
   painter.translate(layout.view.topLeft());
   // A structure's picture has the newest values, which do not explain a stale load.
-  const bool is_weak = scenario.flaw != nullptr && scenario.flaw->needs == core::Needs::a_stale_load;
+  const bool is_weak =
+      scenario.flaw != nullptr && scenario.flaw->needs == core::Needs::a_stale_load;
   if (frame.memory.has_stale_step || (is_weak && !frame.memory.variables.empty())) {
     const QSizeF room = layout.view.size();
-    paint_memory(canvas, QRectF(0, room.height() * share_above_memory, room.width(), room.height() * (1 - share_above_memory)), frame);
+    paint_memory(canvas,
+                 QRectF(0, room.height() * share_above_memory, room.width(),
+                        room.height() * (1 - share_above_memory)),
+                 frame);
     painter.translate(room.width() * (1 - share_above_memory) / 2, 0);
     painter.scale(share_above_memory, share_above_memory);
   }

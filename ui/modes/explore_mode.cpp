@@ -14,8 +14,9 @@ ExploreMode::ExploreMode(Document& document) : Mode(ModeId::explore, document) {
   add_command("Search again", "Search from the start", QKeySequence("Ctrl+R"),
               [this] { reload(Document::Change::edited); });
   cancel_ = add_command("Cancel", "Stop the search", Qt::Key_C, [this] { searcher_.cancel(); });
-  orders_ = add_command("Try orders", "Find the weakest memory orders that hold, or the least that cure the failure",
-                        Qt::Key_T, [this] { study_orders(); });
+  orders_ = add_command(
+      "Try orders", "Find the weakest memory orders that hold, or the least that cure the failure",
+      Qt::Key_T, [this] { study_orders(); });
   open_ = add_command("Open in Step", "Step through the failure", Qt::Key_O, [this] {
     if (result_) Q_EMIT wants_steps(result_->schedule);
   });
@@ -43,11 +44,15 @@ QWidget* ExploreMode::build_verdict() {
   steps_->setFont(text_font(12));
   steps_->setUniformItemSizes(true);
   steps_->setIconSize({9, 9});
-  connect(steps_, &QListWidget::activated, this, [this](const QModelIndex& index) {
-    if (offers_.empty()) return open_->click();
-    // A copy, as the new search clears the list.
-    document_.set_orders(engine::OrderChanges(offers_.at(static_cast<std::size_t>(index.row()))));
-  }, Qt::QueuedConnection);
+  connect(
+      steps_, &QListWidget::activated, this,
+      [this](const QModelIndex& index) {
+        if (offers_.empty()) return open_->click();
+        // A copy, as the new search clears the list.
+        document_.set_orders(
+            engine::OrderChanges(offers_.at(static_cast<std::size_t>(index.row()))));
+      },
+      Qt::QueuedConnection);
   for (QWidget* part : std::initializer_list<QWidget*>{verdict_, busy_, detail_, bounds_})
     card->body()->addWidget(part);
   card->body()->addWidget(steps_, 1);
@@ -115,7 +120,8 @@ void ExploreMode::show_progress() {
     searcher_.cancel();
     return ticker_.stop();
   }
-  detail_->setText(qt(core::progress_sentence(*progress_, std::chrono::milliseconds(clock_.elapsed()))));
+  detail_->setText(
+      qt(core::progress_sentence(*progress_, std::chrono::milliseconds(clock_.elapsed()))));
 }
 
 void ExploreMode::show_result(const core::Findings& found) {
@@ -130,9 +136,10 @@ void ExploreMode::show_result(const core::Findings& found) {
   verdict_->setText(as_sentence(name_of(found.result)).chopped(1));
   set_style_property(*verdict_, "verdict", name_of(found.result));
   if (found.violation) {
-    detail_->setText(qformat("{}\nFound after {}, and shrunk to {}. {}",
-                             as_sentence(found.violation->message), effort,
-                             core::counted(found.schedule.size(), "step"), staleness_sentence(found)).trimmed());
+    detail_->setText(
+        qformat("{}\nFound after {}, and shrunk to {}. {}", as_sentence(found.violation->message),
+                effort, core::counted(found.schedule.size(), "step"), staleness_sentence(found))
+            .trimmed());
   } else if (found.result == Exploration::Result::holds) {
     detail_->setText(
         qformat("{} covered every interleaving. None broke a promise, deadlocked, leaked or raced.",
@@ -143,10 +150,10 @@ void ExploreMode::show_result(const core::Findings& found) {
                 effort, found.met_step_limit ? qt(core::step_limit_sentence()) : ""));
   }
   const core::Flaw* flaw = document_.scenario().flaw;
-  if (flaw != nullptr && found.result == Exploration::Result::holds && document_.scenario().rules.orders.empty()) {
+  const QString hiding = qt(why_the_flaw_hides(document_.scenario()));
+  if (found.result == Exploration::Result::holds && !hiding.isEmpty()) {
     banner().say(
-        Banner::Kind::plain,
-        "The flaw is on, but these scripts and settings do not bring it out. Others may.",
+        Banner::Kind::plain, hiding,
         {{"Open its own scenario", [this, flaw] { Q_EMIT document_.wants_open(qt(flaw->id)); }}});
   }
   show_run(found);
@@ -196,14 +203,18 @@ void ExploreMode::show_study(const core::OrderStudy& study) {
     QStringList changes;
     for (const auto& [site, order] : offer) {
       const core::Knob& knob = *core::knob_at(site);
-      changes << qformat("{} for {}, in {}", order_text(knob, order), study.operation_at(site), qt(knob.name).section(' ', 1, 1));
+      changes << qformat("{} for {}, in {}", order_text(knob, order), study.operation_at(site),
+                         qt(knob.name).section(' ', 1, 1));
     }
     auto* item = new QListWidgetItem(changes.join("; "), steps_);
     item->setToolTip(plain_tooltip(item->text()));
   }
-  const char* found = is_violated ? "Each of these cures it. Double-click one to use it."
-                                  : "It still holds with any one of these. Double-click one to use it.";
-  if (offers_.empty()) found = is_violated ? "No stronger orders were found to cure this." : "No order could be weaker.";
+  const char* found = is_violated
+                          ? "Each of these cures it. Double-click one to use it."
+                          : "It still holds with any one of these. Double-click one to use it.";
+  if (offers_.empty())
+    found =
+        is_violated ? "No stronger orders were found to cure this." : "No order could be weaker.";
   detail_->setText(qformat("{} {}", found, study.caveat()));
 }
 

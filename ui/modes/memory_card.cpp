@@ -36,11 +36,14 @@ void MemoryCard::offer_orders() {
     const core::Knob* knob = core::knob_at(site);
     if (knob == nullptr) continue;
     const QString order = order_text(*knob, knob->order_under(rules));
-    add_orders(*menu.addMenu(qformat("{}, in {}\t{}", operation, qt(knob->name).section(' ', 1, 1), order)), *knob, document_);
+    add_orders(*menu.addMenu(
+                   qformat("{}, in {}\t{}", operation, qt(knob->name).section(' ', 1, 1), order)),
+               *knob, document_);
   }
   if (met.empty()) menu.addAction("Take some steps first")->setEnabled(false);
   menu.addSeparator();
-  menu.addAction("Put all back as written", this, [this, as_written] { document_.set_orders(as_written); })
+  menu.addAction("Put all back as written", this,
+                 [this, as_written] { document_.set_orders(as_written); })
       ->setEnabled(!as_written.empty());
   menu.popup(orders_->mapToGlobal(orders_->rect().bottomLeft()));
 }

@@ -260,11 +260,14 @@ void StepMode::offer_ways(int row) {
   std::vector<std::size_t> grounds;
   for (const core::Way& way : frame_->threads[thread].ways) {
     const QString words = as_sentence(way.words).chopped(1);
-    QAction* choice = menu.addAction(way.is_allowed() ? words : qformat("{}: forbidden, as {}", words, way.refusal),
-                                     this, [this, move = engine::Move(thread, way.departure)] {
-                                       act([&](StepRun& run) { run.step(move); });
-                                     });
-    choice->setEnabled(way.is_allowed());
+    QAction* choice = menu.addAction(
+        way.reason.empty()
+            ? words
+            : qformat("{}: {}, as {}", words, way.is_allowed ? "allowed" : "forbidden", way.reason),
+        this, [this, move = engine::Move(thread, way.departure)] {
+          act([&](StepRun& run) { run.step(move); });
+        });
+    choice->setEnabled(way.is_allowed);
     if (grounds.empty()) grounds = way.grounds;
   }
   point_at(grounds);
@@ -281,9 +284,10 @@ void StepMode::show_memory(bool shown) {
 }
 
 void StepMode::show_legend() {
-  timeline_card_->set_corner(qformat(
-      "step {} of {} · {}", grouped(run_->position()), grouped(run_->steps().size()),
-      marks_.happens_before ? "shaded steps happen before it · solid arrows synchronise" : "hollow steps only look"));
+  timeline_card_->set_corner(
+      qformat("step {} of {} · {}", grouped(run_->position()), grouped(run_->steps().size()),
+              marks_.happens_before ? "shaded steps happen before it · solid arrows synchronise"
+                                    : "hollow steps only look"));
 }
 
 void StepMode::show_code() {

@@ -50,7 +50,8 @@ std::size_t StepColumns::position_after(double x) const {
   return x < 0 || ends_.empty() ? 0 : ends_[std::min(static_cast<std::size_t>(x), size() - 1)];
 }
 
-std::vector<Span> StepColumns::spans(const core::StepRun& run, double from, double to, const Marks& marks) const {
+std::vector<Span> StepColumns::spans(const core::StepRun& run, double from, double to,
+                                     const Marks& marks) const {
   std::vector<Span> spans;
   std::map<core::Choice, std::pair<std::uint64_t, std::size_t>> titles;  // operation, span
   const bool failed = run.verdict().has_value();
@@ -76,17 +77,21 @@ std::vector<Span> StepColumns::spans(const core::StepRun& run, double from, doub
   return spans;
 }
 
-void StepColumns::mark(Span& span, const core::StepRun& run, std::size_t column, const Marks& marks) const {
+void StepColumns::mark(Span& span, const core::StepRun& run, std::size_t column,
+                       const Marks& marks) const {
   for (std::size_t step = begin_of(column); step < ends_[column]; ++step) {
     const StepRecord& record = run.steps()[step];
     span.is_stale = span.is_stale || record.departure.is_stale();
     span.is_pointed_at = span.is_pointed_at || std::ranges::contains(marks.pointed_at, step);
     if (!marks.happens_before) continue;
-    if (const auto& race = run.race(); race && (race->earlier.step == step || race->later.step == step))
+    if (const auto& race = run.race();
+        race && (race->earlier.step == step || race->later.step == step))
       span.style = Span::Style::broken;
-    span.is_shaded = step < run.position() && record.happens_before(run.steps()[run.position() - 1]);
+    span.is_shaded =
+        step < run.position() && record.happens_before(run.steps()[run.position() - 1]);
     for (const auto& [source, synchronises] : record.sources)
-      span.arrows.push_back({run.steps()[source].step.thread, std::floor(edge_at(source)), synchronises});
+      span.arrows.push_back(
+          {run.steps()[source].step.thread, std::floor(edge_at(source)), synchronises});
   }
 }
 

@@ -70,7 +70,8 @@ void CodeText::changeEvent(QEvent* event) {
   if (event->type() == QEvent::PaletteChange) highlighter_->rehighlight();
 }
 
-CodePane::CodePane(Document* document) : CodeText("Source code"), scenario_(document), gutter_(new QWidget(this)) {
+CodePane::CodePane(Document* document)
+    : CodeText("Source code"), scenario_(document), gutter_(new QWidget(this)) {
   setObjectName("source");
   setMouseTracking(true);
   setViewportMargins(gutter_width, 0, 0, 0);
@@ -97,7 +98,8 @@ void CodePane::show_threads(const std::vector<core::ThreadView>& threads,
   for (const core::Knob* knob : knobs_) {
     QTextEdit::ExtraSelection mark{selection_of(*knob), {}};
     mark.format.setUnderlineStyle(QTextCharFormat::DotLine);
-    if (knob->order_under(rules_) != knob->written) mark.format.setBackground(faded(Theme::current().changed, 0.35F));
+    if (knob->order_under(rules_) != knob->written)
+      mark.format.setBackground(faded(Theme::current().changed, 0.35F));
     marks << mark;
   }
   setExtraSelections(marks);
@@ -127,13 +129,15 @@ void CodePane::show_file(const std::string& file) {
 QString CodePane::text_of(const core::Knob& knob) const {
   const engine::Order order = knob.order_under(rules_);
   if (knob.action != engine::Action::fence) return "std::memory_order_" + order_text(knob, order);
-  return qformat("Sync::fence({})", order == knob.written ? "" : "/* " + order_text(knob, order) + " */");
+  return qformat("Sync::fence({})",
+                 order == knob.written ? "" : "/* " + order_text(knob, order) + " */");
 }
 
 QTextCursor CodePane::selection_of(const core::Knob& knob) const {
   QTextCursor cursor(document()->findBlockByNumber(static_cast<int>(knob.text.line) - 1));
   cursor.setPosition(cursor.position() + static_cast<int>(knob.text.column));
-  cursor.setPosition(cursor.position() + static_cast<int>(text_of(knob).size()), QTextCursor::KeepAnchor);
+  cursor.setPosition(cursor.position() + static_cast<int>(text_of(knob).size()),
+                     QTextCursor::KeepAnchor);
   return cursor;
 }
 
@@ -163,7 +167,8 @@ void CodePane::mousePressEvent(QMouseEvent* event) {
 
 void CodePane::mouseMoveEvent(QMouseEvent* event) {
   CodeText::mouseMoveEvent(event);
-  viewport()->setCursor(knob_at(event->pos()) != nullptr ? Qt::PointingHandCursor : Qt::ArrowCursor);
+  viewport()->setCursor(knob_at(event->pos()) != nullptr ? Qt::PointingHandCursor
+                                                         : Qt::ArrowCursor);
 }
 
 void CodePane::centre_on_focus() {

@@ -18,7 +18,8 @@ MemoryPanel::MemoryPanel() {
     QImage nowhere(1, 1, QImage::Format_RGB32);
     QPainter painter(&nowhere);
     paint(painter, &hints);
-    const auto found = std::ranges::find_if(hints, [at](const Hint& each) { return each.area.contains(at); });
+    const auto found =
+        std::ranges::find_if(hints, [at](const Hint& each) { return each.area.contains(at); });
     return found == hints.end() ? QString() : found->text;
   });
 }

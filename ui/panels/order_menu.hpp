@@ -17,8 +17,9 @@ namespace ringside::ui {
 /// Fills a menu with the orders that a knob can have. Choosing one changes the document.
 inline void add_orders(QMenu& menu, const core::Knob& knob, Document& document) {
   for (const engine::Order order : engine::orders_for(knob.action)) {
-    QAction* choice = menu.addAction(order_text(knob, order) + (order == knob.written ? " (as written)" : ""),
-                                     &document, [&knob, &document, order] { document.set_orders({{knob.site, order}}); });
+    QAction* choice = menu.addAction(
+        order_text(knob, order) + (order == knob.written ? " (as written)" : ""), &document,
+        [&knob, &document, order] { document.set_orders({{knob.site, order}}); });
     choice->setCheckable(true);
     choice->setChecked(order == knob.order_under(document.scenario().rules));
   }

@@ -62,7 +62,8 @@ void SettingsPanel::rebuild() {
               parameter.choices.empty() ? number_for(parameter) : choice_for(parameter));
     }
     if (shows_ == Shows::the_rest) {
-      add_row("Memory", "For Step and Explore. Under c++ a load may be stale, and under sc none is.",
+      add_row("Memory",
+              "For Step and Explore. Under c++ a load may be stale, and under sc none is.",
               memory_choice());
     }
   }
@@ -137,8 +138,10 @@ QWidget* SettingsPanel::memory_choice() {
   auto* choice = new Dropdown("Memory model");
   choice->setObjectName("memory");
   choice->addItems({"c++", "sc"});
-  connect(choice, &QComboBox::activated, this, [this, choice] { document_.set_text("memory", choice->currentText()); });
-  refreshers_.emplace_back([this, choice] { choice->setCurrentText(qt(document_.scenario().text("memory"))); });
+  connect(choice, &QComboBox::activated, this,
+          [this, choice] { document_.set_text("memory", choice->currentText()); });
+  refreshers_.emplace_back(
+      [this, choice] { choice->setCurrentText(qt(document_.scenario().text("memory"))); });
   return choice;
 }
 

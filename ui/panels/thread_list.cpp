@@ -85,7 +85,8 @@ class ThreadList::Delegate final : public QStyledItemDelegate {
                  focused ? QPen(theme.line) : QPen(Qt::NoPen));
     }
     canvas.badge(row.topLeft() + QPointF(15, 15), thread, 11, thread.frozen);
-    const QRectF title(row.left() + 32, row.top() + 3, row.width() - (model_.has_arrow(thread) ? 114 : 96), 21);
+    const QRectF title(row.left() + 32, row.top() + 3,
+                       row.width() - (model_.has_arrow(thread) ? 114 : 96), 21);
     const double name_width = Canvas::width_of(qt(thread.name), 13, QFont::Medium) + 7;
     canvas.text(title, qt(thread.name), {theme.text, 13, Qt::AlignLeft, QFont::Medium});
     if (name_width < title.width() - 20) {
@@ -93,11 +94,13 @@ class ThreadList::Delegate final : public QStyledItemDelegate {
                   {theme.muted, 12, Qt::AlignLeft});
     }
     const bool stuck = thread.frozen || thread.state == ThreadState::waiting;
-    canvas.paragraph(row.adjusted(32, 23, -2, 0), status_of(thread) + (model_.tells_of_older_stores ? or_else(thread) : ""),
+    canvas.paragraph(row.adjusted(32, 23, -2, 0),
+                     status_of(thread) + (model_.tells_of_older_stores ? or_else(thread) : ""),
                      {stuck ? theme.bad : theme.muted, kind_ == Button::step ? 12 : 11,
                       Qt::AlignLeft | Qt::AlignTop});
     paint_button(canvas, thread, index.row(), button_in(option.rect));
-    if (model_.has_arrow(thread)) paint_arrow(canvas, arrow_in(option.rect), thread.other_way() != nullptr);
+    if (model_.has_arrow(thread))
+      paint_arrow(canvas, arrow_in(option.rect), thread.other_way() != nullptr);
     painter->restore();
   }
 
@@ -107,7 +110,8 @@ class ThreadList::Delegate final : public QStyledItemDelegate {
     const bool stands_out = has_choice && model_.tells_of_older_stores;
     canvas.box(area, stands_out ? theme.changed : theme.control, Qt::NoPen, 5);
     const QPen pen(stands_out ? Theme::ink_on(theme.changed) : theme.muted, 1.6);
-    for (const double side : {-4, 4}) canvas.line(area.center() + QPointF(side, -2), area.center() + QPointF(0, 2), pen);
+    for (const double side : {-4, 4})
+      canvas.line(area.center() + QPointF(side, -2), area.center() + QPointF(0, 2), pen);
   }
 
   void paint_button(Canvas& canvas, const ThreadView& thread, int row, const QRectF& area) const {

@@ -116,18 +116,23 @@ void Timeline::paintEvent(QPaintEvent* /*event*/) {
     canvas.badge({11, area->center().y()}, lane, std::min(11.0, lane_height() / 2 - 1));
   }
   const std::vector<Span> spans = source_(left(), left() + units_on_view());
+  const bool has_shade = std::ranges::any_of(spans, &Span::is_shaded);
   for (const Span& span : spans) {
     if (const auto area = area_of(span); area && span.is_shaded)
-      canvas.box(area->adjusted(-1, -3, 1, 3), faded(theme.good, 0.45F), Qt::NoPen, 0);
+      canvas.box(area->adjusted(-1, -3, 1, 5), faded(theme.good, 0.55F), Qt::NoPen, 0);
   }
   for (const Span& span : spans) {
     const auto area = area_of(span);
     if (!area) continue;
-    painter.setOpacity(span.from >= cursor_ ? 0.35 : 1);
+    const bool is_unordered = has_shade && !span.is_shaded && span.style != Span::Style::title;
+    painter.setOpacity(span.from >= cursor_ ? 0.35 : is_unordered ? 0.6 : 1);
     const int colour = std::ranges::find(lanes_, span.thread, &core::Identity::id)->colour;
     paint_span(canvas, span, *area, theme.thread(colour));
-    if (span.is_stale) canvas.box(area->adjusted(-1, -1, 1, 1), Qt::NoBrush, QPen(theme.bad, 2, Qt::DashLine), 4);
-    if (span.is_pointed_at) canvas.box(area->adjusted(-2, -2, 2, 2), Qt::NoBrush, QPen(theme.changed, 2.5), 5);
+    if (span.from < cursor_) painter.setOpacity(1);
+    if (span.is_stale)
+      canvas.box(area->adjusted(-1, -1, 1, 1), Qt::NoBrush, QPen(theme.bad, 2, Qt::DashLine), 4);
+    if (span.is_pointed_at)
+      canvas.box(area->adjusted(-2, -2, 2, 2), Qt::NoBrush, QPen(theme.changed, 2.5), 5);
   }
   painter.setOpacity(1);
   painter.setClipRect(QRectF(gutter, 0, width(), height()));
@@ -143,7 +148,8 @@ void Timeline::paint_arrows(Canvas& canvas, const Span& span) const {
   const std::optional<QRectF> end = area_of(span);
   for (const Span::Arrow& arrow : span.arrows) {
     // Its own lane's place is asked for here, as the step may lie out of view.
-    const std::optional<QRectF> lane = area_of({arrow.thread, span.from, span.to, Span::Style::solid});
+    const std::optional<QRectF> lane =
+        area_of({arrow.thread, span.from, span.to, Span::Style::solid});
     if (!end || !lane) continue;
     const bool goes_down = lane->top() < end->top();
     const QPointF from(x_of(arrow.from + 0.5), goes_down ? lane->bottom() : lane->top());
@@ -152,7 +158,8 @@ void Timeline::paint_arrows(Canvas& canvas, const Span& span) const {
       canvas.arrow(from, to, canvas.theme.text);
     } else {
       canvas.line(from, to, QPen(canvas.theme.muted, 1.2, Qt::DashLine));
-      canvas.shape([&] { QPainterPath dot; dot.addEllipse(to, 2.5, 2.5); return dot; }(), canvas.theme.muted);
+      canvas.box(QRectF(to, QSizeF()).adjusted(-2.5, -2.5, 2.5, 2.5), canvas.theme.muted, Qt::NoPen,
+                 2.5);
     }
   }
 }

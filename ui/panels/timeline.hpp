@@ -31,7 +31,7 @@ struct Span {
   };
   std::vector<Arrow> arrows{};
   bool is_stale = false;
-  bool is_shaded = false;   ///< It happens before the step at the cursor.
+  bool is_shaded = false;  ///< It happens before the step at the cursor.
   bool is_pointed_at = false;
 };
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <span>
 
 #include "ui/text.hpp"
 
@@ -12,15 +13,16 @@ namespace {
 using Memory = core::MemoryView;
 
 constexpr double name_width = 78;
-constexpr double row_height = 48;
+constexpr double row_height = 55;
 constexpr double store_height = 23;
 constexpr double gap = 13;
 constexpr double marker_radius = 8.5;
-constexpr double least_width = 300;
+constexpr double most_zoom = 1.6;
 constexpr std::size_t most_markers = 4;
 
 double stride_of(const Memory::Variable& variable, std::size_t threads) {
-  double width = std::max(30.0, 2 * marker_radius * static_cast<double>(std::min(threads, most_markers)));
+  double width =
+      std::max(30.0, 2 * marker_radius * static_cast<double>(std::min(threads, most_markers)));
   for (const Memory::Store& store : variable.stores)
     width = std::max(width, Canvas::width_of(qt(store.value), 12, QFont::Medium) + 14);
   return width + gap;
@@ -49,7 +51,8 @@ class Row {
     if (variable_.left_out > 0)
       canvas_.label({box_at(0).left() - 7, box_at(0).center().y()}, "…", {theme.muted, 11});
     for (std::size_t i = 0; i < variable_.stores.size(); ++i) paint_store(i);
-    for (std::size_t i = 0; i < std::min(variable_.markers.size(), most_markers); ++i) paint_marker(i, slide);
+    for (std::size_t i = 0; i < std::min(variable_.markers.size(), most_markers); ++i)
+      paint_marker(i, slide);
   }
 
  private:
@@ -61,25 +64,31 @@ class Row {
     const Theme& theme = canvas_.theme;
     const Memory::Store& store = variable_.stores[index];
     const QRectF box = box_at(static_cast<double>(index));
-    const bool is_dead = std::ranges::all_of(variable_.markers, [&](auto each) { return each.store > index; });
+    const bool is_dead =
+        std::ranges::all_of(variable_.markers, [&](auto each) { return each.store > index; });
     const bool was_read_stale = std::ranges::contains(variable_.read_stale, index);
-    const QColor colour = store.step == 0 ? theme.line : theme.thread(frame_.thread(store.thread)->colour);
+    const QColor colour =
+        store.step == 0 ? theme.line : theme.thread(frame_.thread(store.thread)->colour);
     if (index > 0) {
       canvas_.line({box.left() - gap, box.center().y()}, {box.left(), box.center().y()},
                    QPen(store.is_update ? colour : theme.line, store.is_update ? 4 : 1));
     }
-    canvas_.box(box, faded(colour, is_dead ? 0.08F : 0.3F), QPen(faded(colour, is_dead ? 0.4F : 1), 1.2), 5);
+    canvas_.box(box, faded(colour, is_dead ? 0.08F : 0.3F),
+                QPen(faded(colour, is_dead ? 0.4F : 1), 1.2), 5);
     if (was_read_stale || variable_.just_used == index) {
-      canvas_.box(box.adjusted(-2, -2, 2, 2), Qt::NoBrush, QPen(was_read_stale ? theme.bad : theme.changed, 2.2), 6);
+      canvas_.box(box.adjusted(-2, -2, 2, 2), Qt::NoBrush,
+                  QPen(was_read_stale ? theme.bad : theme.changed, 2.2), 6);
     }
-    canvas_.label(box.center(), qt(store.value), {is_dead ? theme.muted : theme.text, 12, {}, QFont::Medium});
+    canvas_.label(box.center(), qt(store.value),
+                  {is_dead ? theme.muted : theme.text, 12, {}, QFont::Medium});
     if (was_read_stale) {
       const QRectF tag(box.center().x() - 17, box.top() - 10, 34, 12);
       canvas_.box(tag, theme.bad, Qt::NoPen, 4);
       canvas_.label(tag.center(), "stale", {Theme::ink_on(theme.bad), 10, {}, QFont::DemiBold});
     }
     canvas_.hint(box, [&] {
-      return about(store, frame_) + (was_read_stale ? " It was read when there was a newer one." : "") +
+      return about(store, frame_) +
+             (was_read_stale ? " It was read when there was a newer one." : "") +
              (is_dead ? " No thread can read it any more." : "");
     });
   }
@@ -94,13 +103,17 @@ class Row {
     const auto from = static_cast<double>(marker.was_at);
     const QPointF centre = centre_at(std::lerp(from, static_cast<double>(marker.store), slide));
     if (centre.x() - centre_at(from).x() > 2 * marker_radius) {
-      canvas_.arrow(centre_at(from), centre - QPointF(marker_radius, 0), canvas_.theme.thread(thread.colour));
+      canvas_.arrow(centre_at(from), centre - QPointF(marker_radius, 0),
+                    canvas_.theme.thread(thread.colour));
     }
     canvas_.badge(centre, thread, marker_radius);
-    canvas_.hint(QRectF(centre, QSizeF()).adjusted(-marker_radius, -marker_radius, marker_radius, marker_radius),
+    canvas_.hint(QRectF(centre, QSizeF())
+                     .adjusted(-marker_radius, -marker_radius, marker_radius, marker_radius),
                  [&] {
-                   return qformat("{} knows of this store, and so can read no older one. It need not see "
-                                  "any to the right.", thread.name);
+                   return qformat(
+                       "{} knows of this store, and so can read no older one. It need not see "
+                       "any to the right.",
+                       thread.name);
                  });
   }
 
@@ -114,22 +127,29 @@ class Row {
 }  // namespace
 
 void paint_memory(Canvas& canvas, const QRectF& area, const core::Frame& frame, double slide) {
-  const auto& variables = frame.memory.variables;
+  const std::span variables(frame.memory.variables);
   if (variables.empty()) {
-    return canvas.paragraph(area, "Each atomic will appear here once a thread has used it, with all its stores.",
-                            {canvas.theme.muted, 13});
+    return canvas.paragraph(
+        area, "Each atomic will appear here once a thread has used it, with all its stores.",
+        {canvas.theme.muted, 13});
   }
-  double width = least_width;
-  for (const Memory::Variable& each : variables) {
-    width = std::max(width, name_width + stride_of(each, frame.threads.size()) * static_cast<double>(each.stores.size()));
-  }
+  const auto width_of = [&](std::span<const Memory::Variable> column) {
+    double width = 0;
+    for (const Memory::Variable& each : column) {
+      width = std::max(width, name_width + stride_of(each, frame.threads.size()) *
+                                               static_cast<double>(each.stores.size()));
+    }
+    return width;
+  };
   // In one column or two, whichever lets it be larger.
   const auto zoom_for = [&](std::size_t rows) {
-    const double columns = rows < variables.size() ? 2 : 1;
-    return std::min({area.width() / (columns * width), area.height() / (static_cast<double>(rows) * row_height + 8), 1.6});
+    const double width = width_of(variables.first(rows)) + width_of(variables.subspan(rows));
+    return std::min({area.width() / width, area.height() / (static_cast<double>(rows) * row_height),
+                     most_zoom});
   };
   const std::size_t half = (variables.size() + 1) / 2;
   const std::size_t rows = zoom_for(half) > zoom_for(variables.size()) ? half : variables.size();
+  const double width = width_of(variables.first(rows));
   QPainter& painter = canvas.painter();
   painter.save();
   painter.translate(area.topLeft());
@@ -149,7 +169,8 @@ QString memory_in_words(const core::Frame& frame) {
     words += qformat("{} has had {}. ", variable.name, values.join(", "));
     for (const Memory::Marker& marker : variable.markers) {
       if (marker.store + 1 < variable.stores.size())
-        words += qformat("{} may still read {}. ", frame.thread(marker.thread)->name, variable.stores[marker.store].value);
+        words += qformat("{} may still read {}. ", frame.thread(marker.thread)->name,
+                         variable.stores[marker.store].value);
     }
   }
   return words.trimmed();

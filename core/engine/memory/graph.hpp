@@ -110,9 +110,8 @@ class Graph {
   }
   [[nodiscard]] const Event* last_in(const VectorClock& clock, VariableId variable,
                                      std::size_t thread) const {
-    return last_access(variable, thread, [time = clock[thread]](const Event& each) {
-      return each.time <= time;
-    });
+    return last_access(variable, thread,
+                       [time = clock[thread]](const Event& each) { return each.time <= time; });
   }
 
   /// The access of highest rank in a clock, or else the variable's first value. `kind` narrows the

@@ -1,5 +1,5 @@
-/// The memory model: RC11 (Lahav, Vafeiadis, Kang, Hur and Dreyer, "Repairing Sequential Consistency
-/// in C/C++11", PLDI 2017), with the release sequences of C++20.
+/// The memory model: RC11 (Lahav, Vafeiadis, Kang, Hur and Dreyer, "Repairing Sequential
+/// Consistency in C/C++11", PLDI 2017), with the release sequences of C++20.
 ///
 /// An execution grows one access at a time. Each takes a place among its variable's stores: a load
 /// reads the store there, and a store goes just after it. The paper's four axioms are then:

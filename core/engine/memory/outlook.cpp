@@ -38,7 +38,8 @@ Outlook::Outlook(const Memory& memory, std::span<const Runner> runners)
     oldest_.push_back(oldest);
     ++id;
   }
-  std::ranges::sort(open_, {}, [&](const Open& each) { return graph_.variables()[each.variable].key; });
+  std::ranges::sort(open_, {},
+                    [&](const Open& each) { return graph_.variables()[each.variable].key; });
 }
 
 void Outlook::carry(std::uint64_t name, const VectorClock& clock) {

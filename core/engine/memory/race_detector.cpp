@@ -26,7 +26,8 @@ std::uint64_t RaceDetector::digest(const Outlook& outlook) const {
     };
     if (std::ranges::all_of(outlook.carriers().first(outlook.runners().size()), follows)) continue;
     std::uint64_t carriers = 0;
-    for (const Outlook::Carrier& each : outlook.carriers()) carriers += follows(each) ? each.name : 0;
+    for (const Outlook::Carrier& each : outlook.carriers())
+      carriers += follows(each) ? each.name : 0;
     // Values share a label, and are told apart by what they hold.
     const std::uint64_t value =
         past.digest_at == nullptr ? 0 : past.digest_at(std::bit_cast<const void*>(begin));

@@ -25,8 +25,8 @@ VectorClock closure(const Graph& graph, const Sources& sources) {
 /// hb&loc | mo | rb
 Sources on_its_variable(const Graph& graph, const Event& access) {
   const auto leads_to_it = [&](const Event& other) {
-    return &other != &access &&
-           (other.is_in(access.past) || (access.writes() && graph.rank(other) < graph.rank(access)));
+    return &other != &access && (other.is_in(access.past) ||
+                                 (access.writes() && graph.rank(other) < graph.rank(access)));
   };
   Sources sources;
   for (std::size_t thread = 0; thread < graph.thread_count(); ++thread) {
@@ -91,8 +91,8 @@ bool ends_among(const Graph& graph, const Event& access, const Start& start,
 }
 
 /// Visits each seq_cst event up to `last` that those edges lead to.
-void for_each_reached(const Graph& graph, const Event& access, const Start& start,
-                      const auto& last, auto visit) {
+void for_each_reached(const Graph& graph, const Event& access, const Start& start, const auto& last,
+                      auto visit) {
   for (std::size_t thread = 0; thread < graph.thread_count(); ++thread) {
     std::uint32_t time = graph.at(thread, last(thread)).last_seq_cst;
     for (; time > 0 && ends_among(graph, access, start, graph.at(thread, time).sc_past);
@@ -114,7 +114,9 @@ VectorClock strongly_before(const Graph& graph, const VectorClock& clock) {
 Sources before_fences_after(const Graph& graph, const Event& access) {
   Sources sources = on_its_variable(graph, access);
   // hb ; eco
-  const auto is_earlier = [&](const Event& other) { return graph.rank(other) < graph.rank(access); };
+  const auto is_earlier = [&](const Event& other) {
+    return graph.rank(other) < graph.rank(access);
+  };
   for (std::size_t thread = 0; thread < graph.thread_count(); ++thread) {
     if (const Event* last = graph.last_access(access.variable, thread, is_earlier))
       sources.fences_in.join(last->past);
@@ -124,7 +126,8 @@ Sources before_fences_after(const Graph& graph, const Event& access) {
 
 void place(const Graph& graph, Event& event) {
   const bool is_fence = event.kind == Event::Kind::fence;
-  event.sc_past = closure(graph, is_fence ? before_fence(graph, event) : before_access(graph, event));
+  event.sc_past =
+      closure(graph, is_fence ? before_fence(graph, event) : before_access(graph, event));
   event.sc_past.set(event.thread, event.time);
 }
 

@@ -24,9 +24,11 @@ class Paths {
   Paths(const Graph& graph, const Outlook& outlook)
       : graph_(graph), outlook_(outlook), marks_(graph.size()) {
     mark(&Marks::entering, [&](const Event& event) { return entering(event); });
-    mark(&Marks::reaching, [&](const Event& event) { return among(event.sc_past, &Marks::entering); });
+    mark(&Marks::reaching,
+         [&](const Event& event) { return among(event.sc_past, &Marks::entering); });
     mark(&Marks::reaching_a_fence, [&](const Event& event) {
-      return event.kind == Event::Kind::fence ? up_to(event.thread, event.last_seq_cst_fence) : WaysIn();
+      return event.kind == Event::Kind::fence ? up_to(event.thread, event.last_seq_cst_fence)
+                                              : WaysIn();
     });
     mark(&Marks::reaching_later_fences, [&](const Event& event) {
       WaysIn ways = up_to(event.thread, event.time - 1);
@@ -121,7 +123,8 @@ class Paths {
   [[nodiscard]] std::uint64_t through(const Outlook::Runner& runner) const {
     const Event& last = graph_.at(runner.thread, graph_.time_of(runner.thread));
     const WaysIn& own = up_to(runner.thread, last.time);
-    const WaysIn if_it_stays = own | strongly_before(graph_.at(last.thread, last.last_elsewhere).past);
+    const WaysIn if_it_stays =
+        own | strongly_before(graph_.at(last.thread, last.last_elsewhere).past);
     const WaysIn strongly = strongly_before(last.past);
     std::uint64_t sum = engine::digest(runner.thread, digest_of(own));
     const bool may_stay = last.variable != nothing && !runner.next->takes_lock();

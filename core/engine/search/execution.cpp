@@ -32,7 +32,8 @@ class Execution::Thread final : public Observer {
 
   [[nodiscard]] Poised poised(Choice index) const {
     Memory& memory = execution_.memory_;
-    return {memory, rules_, index, next_, wait_, memory.model() == MemoryModel::cpp && !failed_spuriously_};
+    return {memory, rules_, index,
+            next_,  wait_,  memory.model() == MemoryModel::cpp && !failed_spuriously_};
   }
 
   [[nodiscard]] const Access& next() const { return next_; }

@@ -69,12 +69,13 @@ class Freshener {
     const auto change = static_cast<std::size_t>(sign);
     for (std::size_t i = 0; i < steps_.size(); ++i) {
       Placed& other = steps_[i];
-      if (i > index && (other.move.thread == step.move.thread ||
-                        std::ranges::contains(other.sources, index) ||
-                        !step.footprint.commutes_with(other.footprint))) {
+      if (i > index &&
+          (other.move.thread == step.move.thread || std::ranges::contains(other.sources, index) ||
+           !step.footprint.commutes_with(other.footprint))) {
         other.waits_for += change;
       }
-      if (std::ranges::any_of(step.accesses, [&](const Event* each) { return misses(*each, other); }))
+      if (std::ranges::any_of(step.accesses,
+                              [&](const Event* each) { return misses(*each, other); }))
         other.makes_stale += change;
     }
   }
@@ -98,7 +99,8 @@ class Freshener {
 
 }  // namespace
 
-Schedule freshen(const SubjectMaker& make, const Schedule& schedule, const Instruments& instruments) {
+Schedule freshen(const SubjectMaker& make, const Schedule& schedule,
+                 const Instruments& instruments) {
   const auto is_stale = [](const Move& move) { return move.departure.is_stale(); };
   if (schedule.size() > most_steps || std::ranges::none_of(schedule, is_stale)) return schedule;
   return Freshener(make, schedule, instruments).reordered();

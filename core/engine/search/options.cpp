@@ -90,14 +90,16 @@ void Poised::list(std::vector<Option>& options, std::uint32_t most_back) const {
   const VariableId variable = memory.graph().find(next.label);
   const std::uint32_t reach = std::min(memory.reach(thread, variable), most_back);
   for (std::uint32_t back = 0; back <= reach; ++back) {
-    const Event& store = memory.graph()[variable == nothing ? 0 : memory.graph().store_of(variable, back)];
+    const Event& store =
+        memory.graph()[variable == nothing ? 0 : memory.graph().store_of(variable, back)];
     Departure departure;
     if (back > 0) departure.back = {back};
     const auto offer = [&] {
       // A plain store reads nothing, so a newer store gives it nothing new to do.
-      const std::uint64_t source = next.action == Action::store
-                                       ? 0
-                                       : digest(store.thread, store.time, departure.fails_spuriously);
+      const std::uint64_t source =
+          next.action == Action::store
+              ? 0
+              : digest(store.thread, store.time, departure.fails_spuriously);
       if (allows(departure)) options.push_back({{thread, departure}, source});
     };
     offer();
@@ -110,11 +112,13 @@ bool Poised::allows(const Departure& departure) const {
   if (next.is_wait()) return !departure.fails_spuriously && Rehearsal(*this, departure).passes();
   if (!departure) return true;
   if (!next.is_atomic() || departure.back.size() > 1) return false;
-  if (departure.is_stale() && departure.back[0] > memory.reach(thread, memory.graph().find(next.label)))
+  if (departure.is_stale() &&
+      departure.back[0] > memory.reach(thread, memory.graph().find(next.label)))
     return false;
   Access access = next;
   depart(memory, departure, 0, access);
-  if (departure.fails_spuriously && !(may_fail_spuriously && access.failed_spuriously())) return false;
+  if (departure.fails_spuriously && !(may_fail_spuriously && access.failed_spuriously()))
+    return false;
   return !memory.objection(thread, access);
 }
 

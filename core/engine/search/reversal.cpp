@@ -39,10 +39,12 @@ void reverse(Tree& tree, Path path, std::size_t at, const Latecomer& step) {
                       std::ranges::contains(step.sources, i) ||
                       !between.footprint->commutes_with(step.footprint);
   }
-  if (step.reversal == Reversal::from_afar && seen == 0) return tree.want(node, node.enabled & ~bound);
+  if (step.reversal == Reversal::from_afar && seen == 0)
+    return tree.want(node, node.enabled & ~bound);
   if (step.reversal == Reversal::exact && !follows_another) can_begin |= only(step.thread);
   can_begin &= node.enabled;
-  if (can_begin != 0 && (can_begin & (node.to_try.load(std::memory_order_relaxed) | node.asleep)) == 0)
+  if (can_begin != 0 &&
+      (can_begin & (node.to_try.load(std::memory_order_relaxed) | node.asleep)) == 0)
     tree.want(node, can_begin & -can_begin);
 }
 

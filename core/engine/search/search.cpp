@@ -28,7 +28,8 @@ struct Shared {
 
 class Searcher {
  public:
-  explicit Searcher(Shared& shared) : shared_(shared), options_(shared.options), tree_(shared.tree) {}
+  explicit Searcher(Shared& shared)
+      : shared_(shared), options_(shared.options), tree_(shared.tree) {}
 
   /// Until the search is over, or has had this many executions.
   void work(std::uint64_t most = UINT64_MAX) {
@@ -125,7 +126,8 @@ class Searcher {
       node.options_asleep |= matches;
       return matches == 0;
     };
-    node.sleepers.erase(std::ranges::remove_if(node.sleepers, stays_awake).begin(), node.sleepers.end());
+    node.sleepers.erase(std::ranges::remove_if(node.sleepers, stays_awake).begin(),
+                        node.sleepers.end());
 
     ThreadSet awake = node.enabled = node.half_asleep = 0;
     node.statuses.clear();

@@ -20,8 +20,8 @@ std::size_t count_untried(const Node& node) {
 /// A store's options have one source, and sleep together.
 bool has_taken_all_like(const Node& node, const Option& option) {
   for (std::size_t i = 0; i < node.options.size(); ++i) {
-    const bool is_alike =
-        node.options[i].move.thread == option.move.thread && node.options[i].source == option.source;
+    const bool is_alike = node.options[i].move.thread == option.move.thread &&
+                          node.options[i].source == option.source;
     if (is_alike && node.statuses[i] != Status::taken) return false;
   }
   return true;
@@ -136,7 +136,8 @@ double Tree::share_done(const Node& leaf) {
   const std::scoped_lock lock(lock_);
   double left = 1;
   for (const Node* node = leaf.parent; node != nullptr; node = node->parent) {
-    const auto begun = std::ranges::count_if(node->statuses, [](Status each) { return each >= Status::begun; });
+    const auto begun =
+        std::ranges::count_if(node->statuses, [](Status each) { return each >= Status::begun; });
     left += static_cast<double>(count_untried(*node) * (executions() - node->executions_before)) /
             static_cast<double>(begun);
   }

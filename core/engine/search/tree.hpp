@@ -67,7 +67,8 @@ class Tree {
   Node* take();
   /// For a node whose options are known, and which has no child yet.
   Node& descend(Node& node, Choice thread);
-  /// Puts a child's move to sleep for its later siblings, and gives it the sleepers that it inherits.
+  /// Puts a child's move to sleep for its later siblings, and gives it the sleepers that it
+  /// inherits.
   void publish(Node& child, const Footprint& footprint);
   /// Sees to it that these threads' moves are tried from a node on the caller's path.
   void want(Node& node, ThreadSet threads);

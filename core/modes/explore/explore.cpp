@@ -67,12 +67,15 @@ const char* name_of(Result result) {
 
 std::size_t all_cores() {
   cpu_set_t cores;
-  return sched_getaffinity(0, sizeof cores, &cores) == 0 ? static_cast<std::size_t>(CPU_COUNT(&cores)) : 1;
+  return sched_getaffinity(0, sizeof cores, &cores) == 0
+             ? static_cast<std::size_t>(CPU_COUNT(&cores))
+             : 1;
 }
 
 Exploration explore(const Play& play, const engine::SearchOptions& options) {
   const auto began = std::chrono::steady_clock::now();
-  Exploration found = search_under(play.scenario.rules, play, options, runs_after_a_latent_violation);
+  Exploration found =
+      search_under(play.scenario.rules, play, options, runs_after_a_latent_violation);
   if (found.violation) {
     found.schedule = engine::shrink(play.maker(), found.schedule, found.violation->kind, options);
     engine::Execution shortest(play.maker(), options.instruments);
@@ -94,7 +97,8 @@ std::string progress_sentence(const engine::SearchProgress& progress,
                                      counted(progress.executions, "execution"), so_far.count());
   const double done = progress.share_done;
   if (done > 0 && so_far.count() >= 1)
-    sentence += std::format(" At a guess, {:.0f} s or more to go.", std::ceil(so_far.count() * (1 - done) / done));
+    sentence += std::format(" At a guess, {:.0f} s or more to go.",
+                            std::ceil(so_far.count() * (1 - done) / done));
   return sentence;
 }
 
@@ -107,6 +111,14 @@ std::string staleness_sentence(const Exploration& found) {
 std::string step_limit_sentence() {
   static_assert(engine::longest_run == 200'000);
   return "A run may take at most 200,000 steps, and its threads had not finished by then.";
+}
+
+std::string_view why_the_flaw_hides(const Scenario& scenario) {
+  if (scenario.flaw == nullptr || !scenario.rules.orders.empty()) return {};
+  if (scenario.flaw->needs == Needs::a_stale_load &&
+      scenario.rules.model == engine::MemoryModel::sc)
+    return "The flaw is on, but it needs a stale load, and under sc there is none.";
+  return "The flaw is on, but these scripts and settings do not bring it out. Others may.";
 }
 
 std::string bounds_of(const Play& play) {

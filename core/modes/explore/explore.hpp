@@ -40,6 +40,9 @@ struct Exploration {
 /// That a failure needs stale loads, if it does.
 [[nodiscard]] std::string staleness_sentence(const Exploration& found);
 
+/// Why a scenario with a flaw holds. Empty if it has none, or its orders have been changed.
+[[nodiscard]] std::string_view why_the_flaw_hides(const Scenario& scenario);
+
 /// What a verdict of "holds" covers, in a sentence or two.
 [[nodiscard]] std::string bounds_of(const Play& play);
 

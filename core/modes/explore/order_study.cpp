@@ -27,7 +27,8 @@ class Student {
     for (const auto& [site, access] : reached_) {
       const bool was_complete = std::exchange(study_.is_complete, true);
       const Order weakest = least({}, site, Order::relaxed, access.order);
-      study_.places.push_back({site, access, study_.is_complete ? std::optional(weakest) : std::nullopt});
+      study_.places.push_back(
+          {site, access, study_.is_complete ? std::optional(weakest) : std::nullopt});
       study_.is_complete = study_.is_complete && was_complete;
     }
     return study_;
@@ -80,7 +81,8 @@ class Student {
   /// The weakest order from `floor` up that holds beside the other changes. `ceiling` does.
   Order least(OrderChanges changes, const Site& site, Order floor, Order ceiling) {
     for (const Order order : engine::orders_for(reached_.at(site).action)) {
-      if (!engine::is_weaker(order, ceiling) || (order != floor && !engine::is_weaker(floor, order)))
+      if (!engine::is_weaker(order, ceiling) ||
+          (order != floor && !engine::is_weaker(floor, order)))
         continue;
       changes[site] = order;
       if (holds(changes, options_)) return order;

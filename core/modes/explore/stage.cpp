@@ -64,7 +64,9 @@ engine::SubjectMaker Play::maker(engine::Rules rules) const {
 }
 
 Stage::Stage(const Play& play, engine::Rules rules)
-    : play_(play), rules_(std::move(rules)), world_(play.scenario.structure->make_world(play.scenario)) {
+    : play_(play),
+      rules_(std::move(rules)),
+      world_(play.scenario.structure->make_world(play.scenario)) {
   if (!play.scenario.setup.empty()) {
     setup_ = &world_->add_player({.id = engine::setup_thread, .script = &play.scenario.setup});
   }

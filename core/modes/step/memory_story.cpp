@@ -24,7 +24,8 @@ constexpr std::size_t most_reads_looked_at = 64;
 
 engine::EventId last_use(const Graph::Variable& variable) {
   engine::EventId last = 0;
-  for (const auto& accesses : variable.accesses) last = std::max(last, accesses.empty() ? 0 : accesses.back());
+  for (const auto& accesses : variable.accesses)
+    last = std::max(last, accesses.empty() ? 0 : accesses.back());
   return last;
 }
 
@@ -36,7 +37,8 @@ class Painter {
   [[nodiscard]] MemoryView::Variable variable(VariableId id) const {
     const Graph::Variable& variable = graph_.variables()[id];
     MemoryView::Variable view{narrator_.reading(variable.label, 0).variable};
-    view.left_out = variable.stores.size() - std::min<std::size_t>(variable.stores.size(), most_stores);
+    view.left_out =
+        variable.stores.size() - std::min<std::size_t>(variable.stores.size(), most_stores);
     for (const engine::EventId each : variable.stores | std::views::drop(view.left_out)) {
       const Event& store = graph_[each];
       view.stores.push_back({narrator_.reading(variable.label, store.value).value,
@@ -59,12 +61,14 @@ class Painter {
     while (before > 0 && graph_.at(thread, before).step + std::size_t{1} == steps_) --before;
     const bool is_sc = run_.memory().model() == engine::MemoryModel::sc;
     const auto oldest = [&](std::uint32_t time) {
-      return is_sc ? view.stores.size() - 1 : shown(graph_.newest(graph_.at(thread, time).past, id));
+      return is_sc ? view.stores.size() - 1
+                   : shown(graph_.newest(graph_.at(thread, time).past, id));
     };
     view.markers.push_back({id_of(thread), oldest(graph_.time_of(thread)), oldest(before)});
 
     const auto& accesses = graph_.variables()[id].accesses[thread];
-    for (const engine::EventId each : accesses | std::views::reverse | std::views::take(most_reads_looked_at)) {
+    for (const engine::EventId each :
+         accesses | std::views::reverse | std::views::take(most_reads_looked_at)) {
       const Event& access = graph_[each];
       if (graph_[access.store].place < view.left_out) break;
       if (access.time > before && !view.just_used) view.just_used = shown(access);
@@ -79,15 +83,18 @@ class Painter {
 };
 
 std::string refusal_for(Axiom broken, const std::vector<std::size_t>& grounds) {
-  const auto numbers = grounds | std::views::transform([](std::size_t step) { return std::to_string(step + 1); });
+  const auto numbers =
+      grounds | std::views::transform([](std::size_t step) { return std::to_string(step + 1); });
   switch (broken) {
     case Axiom::coherence:
       return grounds.size() == 1
                  ? std::format("the newer store of step {} happens before this", numbers[0])
-                 : std::format("step {} has read the newer store of step {}, and happens before this",
-                               numbers[1], numbers[0]);
+                 : std::format(
+                       "step {} has read the newer store of step {}, and happens before this",
+                       numbers[1], numbers[0]);
     case Axiom::atomicity:
-      return std::format("step {} has updated that store, and nothing may come between them", numbers[0]);
+      return std::format("step {} has updated that store, and nothing may come between them",
+                         numbers[0]);
     case Axiom::seq_cst: break;
   }
   return std::format("the seq_cst order would run in a circle, through step{} {}",
@@ -95,10 +102,14 @@ std::string refusal_for(Axiom broken, const std::vector<std::size_t>& grounds) {
 }
 
 std::string words_for(const Access& access, const Narrator& narrator) {
-  const std::string value = narrator.reading(access.label, access.before).value;
+  std::string value = narrator.reading(access.label, access.before).value;
+  if (value.find_first_not_of("0123456789") != std::string::npos)
+    value = std::format("“{}”", value);
   if (access.action == Action::store)
     return access.back == 0 ? "stores last" : std::format("stores earlier, just after {}", value);
-  const char* verb = access.action == Action::load ? "reads" : access.failed ? "fails on" : "updates";
+  const char* verb = access.action == Action::load ? "reads"
+                     : access.failed               ? "fails on"
+                                                   : "updates";
   return std::format("{} {}{}", verb, access.back == 0 ? "" : "the older ", value);
 }
 
@@ -106,16 +117,23 @@ std::vector<Way> ways_of_access(engine::Execution& run, Choice thread, const Nar
   engine::Memory& memory = run.memory();
   Access access = run.next_of(thread);
   const VariableId variable = memory.graph().find(access.label);
-  const std::size_t stores = variable == engine::nothing ? 1 : memory.graph().variables()[variable].stores.size();
+  const std::size_t stores =
+      variable == engine::nothing ? 1 : memory.graph().variables()[variable].stores.size();
   std::vector<Way> ways;
   for (std::uint32_t back = 0; back < std::min<std::size_t>(stores, most_stores); ++back) {
     memory.settle(access, back);
     Way& way = ways.emplace_back(engine::Departure(), words_for(access, narrator));
     if (back > 0) way.departure.back = {back};
     const std::optional<Axiom> broken = memory.objection(thread, access);
+    if (!broken && back > 0) {
+      const Event& newer = memory.graph()[memory.graph().store_of(variable, back - 1)];
+      way.reason =
+          std::format("the newer store of step {} does not happen before this", newer.step + 1);
+    }
     if (!broken) continue;
+    way.is_allowed = false;
     way.grounds.assign_range(memory.grounds(thread, access, *broken));
-    way.refusal = refusal_for(*broken, way.grounds);
+    way.reason = refusal_for(*broken, way.grounds);
     if (broken == Axiom::coherence) break;  // as are all before it
   }
   const engine::Departure spurious{.fails_spuriously = true};
@@ -127,8 +145,8 @@ std::vector<Way> ways_of_access(engine::Execution& run, Choice thread, const Nar
 
 MemoryView memory_view(engine::Execution& run, const Narrator& narrator, std::size_t steps) {
   const auto& variables = run.memory().graph().variables();
-  std::vector<VariableId> shown(std::from_range,
-                                std::views::iota(VariableId{0}, static_cast<VariableId>(variables.size())));
+  std::vector<VariableId> shown(
+      std::from_range, std::views::iota(VariableId{0}, static_cast<VariableId>(variables.size())));
   // One that has had a store says more than one that has only been read.
   std::ranges::sort(shown, std::greater(), [&](VariableId each) {
     return std::pair(variables[each].stores.size() > 1, last_use(variables[each]));
@@ -136,7 +154,8 @@ MemoryView memory_view(engine::Execution& run, const Narrator& narrator, std::si
   shown.resize(std::min(shown.size(), most_variables));
   std::ranges::sort(shown);
   MemoryView view{{}, variables.size() - shown.size(), run.has_stale_step()};
-  for (const VariableId each : shown) view.variables.push_back(Painter(run, narrator, steps).variable(each));
+  for (const VariableId each : shown)
+    view.variables.push_back(Painter(run, narrator, steps).variable(each));
   return view;
 }
 
@@ -145,12 +164,15 @@ std::vector<std::vector<Way>> ways_on(engine::Execution& run, const Narrator& na
   if (run.memory().model() == engine::MemoryModel::sc) return ways;
   for (const auto& [move, source] : run.options({most_stores})) {
     const Access& next = run.next_of(move.thread);
-    if (next.is_atomic() && !move.departure) ways[move.thread] = ways_of_access(run, move.thread, narrator);
+    if (next.is_atomic() && !move.departure)
+      ways[move.thread] = ways_of_access(run, move.thread, narrator);
     if (!next.is_wait()) continue;
-    const auto backs = move.departure.back | std::views::transform([](auto back) { return std::to_string(back); });
+    const auto backs =
+        move.departure.back | std::views::transform([](auto back) { return std::to_string(back); });
     ways[move.thread].push_back(
-        {move.departure, move.departure ? std::format("goes on by an older store ({} back)", joined(backs, ", "))
-                                        : "goes on by the newest stores"});
+        {move.departure,
+         move.departure ? std::format("goes on by an older store ({} back)", joined(backs, ", "))
+                        : "goes on by the newest stores"});
   }
   for (std::vector<Way>& each : ways) {
     if (each.size() == 1 && !each.front().departure) each.clear();

@@ -13,6 +13,7 @@ namespace ringside::core {
                                      std::size_t steps);
 
 /// For each thread, the ways in which its next step could go, and the nearest in which it cannot.
-[[nodiscard]] std::vector<std::vector<Way>> ways_on(engine::Execution& run, const Narrator& narrator);
+[[nodiscard]] std::vector<std::vector<Way>> ways_on(engine::Execution& run,
+                                                    const Narrator& narrator);
 
 }  // namespace ringside::core

@@ -36,7 +36,8 @@ Findings::Findings(Scenario scenario, const Viewport& viewport, const std::stop_
   scenario.schedule.clear();
   StepRun run(scenario);
   try {
-    Exploration::operator=(explore(run.play(), {.stop = stop, .jobs = all_cores(), .progress = &progress}));
+    Exploration::operator=(
+        explore(run.play(), {.stop = stop, .jobs = all_cores(), .progress = &progress}));
   } catch (const std::bad_alloc&) {
     executions = progress.executions;  // and it is incomplete
   }

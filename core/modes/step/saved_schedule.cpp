@@ -71,12 +71,16 @@ std::optional<Choice> thread_named(const Cast& cast, const std::string& name) {
 std::string why_not(Execution& run, Choice thread, const ScheduledStep& saved) {
   if (run.is_over()) return "the run has ended";
   const bool is_allowed = run.allows({thread, saved.departure});
-  if (!is_allowed && !run.can_step(thread)) return std::format("{} cannot take a step", saved.thread);
-  if (const std::string next = step_name(run.next_of(thread)); !saved.step.empty() && next != saved.step) {
+  if (!is_allowed && !run.can_step(thread))
+    return std::format("{} cannot take a step", saved.thread);
+  if (const std::string next = step_name(run.next_of(thread));
+      !saved.step.empty() && next != saved.step) {
     return std::format("{} would now {}, not {}", saved.thread, in_quotes(next),
                        in_quotes(saved.step));
   }
-  return is_allowed ? "" : std::format("the memory model does not let {} make that choice", saved.thread);
+  return is_allowed
+             ? ""
+             : std::format("the memory model does not let {} make that choice", saved.thread);
 }
 
 Telling follow_exactly(const Play& play, engine::Instruments instruments) {
@@ -92,7 +96,8 @@ Telling follow_exactly(const Play& play, engine::Instruments instruments) {
       break;
     }
     const Execution::Taken& taken = run.advance({*thread, saved.departure});
-    story.steps.push_back({*thread, taken.operation, step_name(taken.step.access), saved.departure});
+    story.steps.push_back(
+        {*thread, taken.operation, step_name(taken.step.access), saved.departure});
   }
   story.end = End::of(run);
   return story;
@@ -176,7 +181,8 @@ std::optional<engine::Schedule> search_for(const auto& is_wanted, const Play& pl
                                            const std::stop_token& stop) {
   std::optional<engine::Schedule> found;
   const engine::Rules& rules = play.scenario.rules;
-  for (const engine::MemoryModel model : std::set{engine::MemoryModel::sc, rules.model} | std::views::reverse) {
+  for (const engine::MemoryModel model :
+       std::set{engine::MemoryModel::sc, rules.model} | std::views::reverse) {
     int runs = 0;
     const auto on_run = [&](const Execution& run, const engine::ScheduleSource& schedule) {
       if (is_wanted(run)) found = schedule();
@@ -201,7 +207,8 @@ Results results_in(const Story& story) {
 
 bool tells(const Story& story, const Results& wanted, const Execution& run, const Play& play) {
   const Verdict verdict = run.verdict();
-  if ((verdict ? verdict->kind.name : "") != story.violation || run.is_over() != story.is_over) return false;
+  if ((verdict ? verdict->kind.name : "") != story.violation || run.is_over() != story.is_over)
+    return false;
   Results results;
   for (const engine::Note& note : run.notes()) {
     if (note.time > 0) results[play.cast[note.thread].name].push_back(notation_of(note.result));
@@ -220,7 +227,8 @@ std::optional<Telling> as_the_story_has_it(const Play& play) {
     const auto& firsts = beginnings[step.thread];
     const auto begun = std::ranges::upper_bound(firsts, telling.steps.size() + 1) - firsts.begin();
     if (!thread || begun == 0) return {};
-    telling.steps.push_back({*thread, static_cast<std::uint64_t>(begun - 1), step.step, step.departure});
+    telling.steps.push_back(
+        {*thread, static_cast<std::uint64_t>(begun - 1), step.step, step.departure});
   }
   return telling;
 }
@@ -236,7 +244,8 @@ Fit fit_to_story(const Play& play, Fit as_it_stands, const std::stop_token& stop
   const Retelling retold(play, *telling);
   if (tells_it(retold.run())) return {retold.schedule(), {}, Refit::same_story};
   if (!story.is_over) return as_it_stands;
-  if (auto found = search_for(tells_it, play, stop)) return {std::move(*found), {}, Refit::same_story};
+  if (auto found = search_for(tells_it, play, stop))
+    return {std::move(*found), {}, Refit::same_story};
   as_it_stands.was_cut_short = stop.stop_requested();
   return as_it_stands;
 }
@@ -264,7 +273,8 @@ Story story_of(const Play& play, const engine::Schedule& schedule) {
     // An operation that takes no step has an act too, so that the acts can be counted.
     for (auto& own = acts[move.thread]; own.size() <= taken.operation;) {
       const Script& script = play.scenario.threads[move.thread].script;
-      story.acts.push_back({name, own.size() < script.size() ? script[own.size()].text : "leave", step, step});
+      story.acts.push_back(
+          {name, own.size() < script.size() ? script[own.size()].text : "leave", step, step});
       own.push_back(story.acts.size() - 1);
     }
     Story::Act& act = story.acts[acts[move.thread].back()];

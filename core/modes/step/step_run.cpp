@@ -25,9 +25,11 @@ void StepRun::restart() {
   position_ = 0;
   const auto note_order = [this](const engine::Access& access) {
     const auto is_alike = [&](const engine::Access& known) {
-      return known.where.line() == access.where.line() && known.where.file_name() == access.where.file_name();
+      return known.where.line() == access.where.line() &&
+             known.where.file_name() == access.where.file_name();
     };
-    if (access.has_order() && std::ranges::none_of(ordered_accesses_, is_alike)) ordered_accesses_.push_back(access);
+    if (access.has_order() && std::ranges::none_of(ordered_accesses_, is_alike))
+      ordered_accesses_.push_back(access);
   };
   const auto make = [this] {
     auto stage = std::make_unique<Stage>(*play_, play_->scenario.rules);
@@ -58,17 +60,21 @@ void StepRun::step(const engine::Move& move) {
 StepRecord StepRun::record_of(const engine::Move& move) const {
   const engine::Execution::Taken& taken = execution_->taken();
   const engine::Graph& graph = execution_->memory().graph();
-  StepRecord record{move.thread, move.departure, taken.step, std::string(taken.activity), taken.operation};
+  StepRecord record{move.thread, move.departure, taken.step, std::string(taken.activity),
+                    taken.operation};
   record.past = graph.at(move.thread, graph.time_of(move.thread)).past;
-  for (record.time = graph.time_of(move.thread) + 1; graph.at(move.thread, record.time - 1).step == position_;) {
+  for (record.time = graph.time_of(move.thread) + 1;
+       graph.at(move.thread, record.time - 1).step == position_;) {
     const engine::Event& event = graph.at(move.thread, --record.time);
     if (event.kind != engine::Event::Kind::read) continue;
     const engine::Event& store = graph[event.store];
     if (store.time > 0 && store.thread != move.thread)
-      record.sources.push_back({store.step, engine::acquires(event.order) && !store.released.is_empty()});
+      record.sources.push_back(
+          {store.step, engine::acquires(event.order) && !store.released.is_empty()});
   }
   const engine::Access& access = taken.step.access;
-  for (std::size_t i = position_; access.takes_lock() && i-- > position_ - std::min(position_, farthest_unlock);) {
+  for (std::size_t i = position_;
+       access.takes_lock() && i-- > position_ - std::min(position_, farthest_unlock);) {
     const StepRecord& earlier = steps()[i];
     const engine::Access& other = earlier.step.access;
     if (!other.frees_lock() || engine::digest(other.label) != engine::digest(access.label) ||
@@ -147,7 +153,8 @@ std::size_t StepRun::steps_in_all() const {
 std::size_t StepRun::steps_shared_by(std::size_t branch) const {
   std::size_t shared = 0;
   for (const auto& earlier : std::span(branches_).first(branch)) {
-    const auto fork = std::ranges::mismatch(earlier, branches_[branch], {}, &StepRecord::move, &StepRecord::move);
+    const auto fork =
+        std::ranges::mismatch(earlier, branches_[branch], {}, &StepRecord::move, &StepRecord::move);
     shared = std::max(shared, static_cast<std::size_t>(fork.in1 - earlier.begin()));
   }
   return shared;
@@ -188,6 +195,8 @@ Frame StepRun::frame(const Viewport& viewport) {
 
 StepView StepRun::describe(const StepRecord& record) const {
   StepView view = stage().narrator().step(record.step);
+  if (play_->scenario.rules.orders.contains(engine::Site::of(view.where)))
+    view.sentence += std::format(" (changed to {})", engine::name_of(record.step.access.order));
   view.is_stale = record.departure.is_stale();
   if (view.is_stale) {
     view.sentence += record.step.access.action == engine::Action::store

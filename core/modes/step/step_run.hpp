@@ -28,11 +28,13 @@ struct StepRecord {
   std::string activity;
   std::uint64_t operation;  ///< Which of the thread's operations it belongs to.
   std::vector<Source> sources{};
-  std::uint32_t time = 0;      ///< In its own thread, as `past` counts.
+  std::uint32_t time = 0;  ///< In its own thread, as `past` counts.
   engine::VectorClock past{};
 
   [[nodiscard]] engine::Move move() const { return {thread, departure}; }
-  [[nodiscard]] bool happens_before(const StepRecord& later) const { return time <= later.past[thread]; }
+  [[nodiscard]] bool happens_before(const StepRecord& later) const {
+    return time <= later.past[thread];
+  }
 };
 
 /// A run in which the user is the scheduler. Going back is replaying, and every branch is kept.
@@ -82,7 +84,9 @@ class StepRun {
   [[nodiscard]] Frame frame(const Viewport& viewport);
   [[nodiscard]] StepView describe(const StepRecord& record) const;
   /// One atomic access or fence for each line that has had one, on any branch.
-  [[nodiscard]] const std::vector<engine::Access>& ordered_accesses() const { return ordered_accesses_; }
+  [[nodiscard]] const std::vector<engine::Access>& ordered_accesses() const {
+    return ordered_accesses_;
+  }
   /// The scenario, with the steps up to the position, or this many, as its schedule.
   [[nodiscard]] Scenario saved(std::optional<std::size_t> count = {}) const;
 

@@ -347,27 +347,26 @@ class Dispatcher {
 
   // The owner's steps.
 
-  void deliver(const Item& item, Turn& turn) {
+  void deliver(this auto& self, const Item& item, Turn& turn) {
     auto& batch = *turn.batch;
     if (detail::is_task<Event>(item)) {
-      if (batch.calls_begun++ == 0) contain(turn, [&] { std::get<1>(item)->run(); });
+      if (batch.calls_begun++ == 0) self.contain(turn, [&] { std::get<1>(item)->run(); });
       return;
     }
     while (batch.calls_begun < batch.listeners.size())
-      call(batch.listeners[batch.calls_begun++], detail::event_in<Event>(item), turn);
+      self.call(batch.listeners[batch.calls_begun++], detail::event_in<Event>(item), turn);
   }
 
-  void call(Listener<Event>* listener, const Event& event, Turn& turn) {
-    if (begin_callback(listener, turn)) contain(turn, [&] { listener->on_event(event); });
-    end_callback();
+  void call(this auto& self, Listener<Event>* listener, const Event& event, Turn& turn) {
+    if (self.begin_callback(listener, turn)) self.contain(turn, [&] { listener->on_event(event); });
+    self.end_callback();
   }
 
   /// Marks the callback as begun, and then checks that the owner's list is not stale.
   bool begin_callback(Listener<Event>* listener, const Turn& turn) {
     // seq_cst pairs with unregister(): it sees our mark, or we see its removal.
-    // Explore cannot see this, as its loads are never stale.
     calling_.store(listener, std::memory_order_seq_cst);
-    // The other half of that. Explore cannot see this either.
+    // The other half of that.
     if (removals_.load(std::memory_order_seq_cst) == turn.removals) return true;
     const auto locked = lock_.exclusive(To::see_listener);
     return state_.read().has(listener);
@@ -377,7 +376,6 @@ class Dispatcher {
     // Release pairs with await_callback(): the callback is over before the listener is destroyed.
     calling_.store(nullptr, std::memory_order_release);
     // The same, for a remover that misses that moment because the listener was added again.
-    // Explore cannot see this, as no script may destroy a listener that is registered.
     callbacks_ended_.store(++callbacks_.write(), std::memory_order_release);
   }
 
@@ -400,7 +398,7 @@ class Dispatcher {
   bool unregister(State& state, Listener<Event>& listener) {
     if (std::erase(state.listeners, &listener) == 0) return false;
     ++state.list_version;
-    // seq_cst pairs with begin_callback(). Explore cannot see this, as its loads are never stale.
+    // seq_cst pairs with begin_callback().
     removals_.store(++state.removals, std::memory_order_seq_cst);
     return true;
   }
@@ -414,7 +412,7 @@ class Dispatcher {
     const auto is_over = [&] {
       // Acquire pairs with end_callback().
       if (calling_.load(std::memory_order_acquire) != &listener) return true;
-      // The same. Explore cannot see this, for the reason given there.
+      // The same.
       return callbacks_ended_.load(std::memory_order_acquire) != ended;
     };
     const typename Sync::Blocked blocked(

@@ -178,7 +178,6 @@ class Ring {
     if (guard_ == Guard::rwlock) {
       head_.store(head_word::of(to), std::memory_order_relaxed);
       // Release pairs with head_when_not_busy(): whoever sees this head sees a tail no older.
-      // Explore cannot see this, as its loads are never stale.
     } else if (!head_.compare_exchange_strong(clean, head_word::of(to), std::memory_order_release,
                                               std::memory_order_relaxed)) {
       return false;
@@ -218,14 +217,13 @@ class Ring {
     auto seen = readers_.load(std::memory_order_relaxed);
     while (seen < max_readers) {
       // Acquire pairs with give_up_place(): the last user's RC is lowered before ours is raised.
-      // Explore cannot see this, as its loads are never stale.
       if (readers_.compare_exchange_weak(seen, seen + 1, std::memory_order_acquire)) return true;
     }
     return false;
   }
 
   void give_up_place() {
-    // Release pairs with take_place(). Explore cannot see this, as its loads are never stale.
+    // Release pairs with take_place().
     readers_.fetch_sub(1, std::memory_order_release);
   }
 
@@ -345,7 +343,6 @@ class Ring {
   bool sleep_at(Offset position, Deadline deadline, const std::stop_token& stop) {
     const auto ticket = waiters_.join();
     // seq_cst pairs with publish(): either we see its tail, or it sees us among the waiters.
-    // Explore cannot see this, as its loads are never stale.
     if (tail_.load(std::memory_order_seq_cst) != position) return true;
     return waiters_.sleep(ticket, deadline, stop);
   }

@@ -24,7 +24,6 @@ class Waiters {
 
   [[nodiscard]] Ticket join() {
     // seq_cst: we store here and load the news, while the waker does the reverse.
-    // Explore cannot see this, as its loads are never stale.
     return Ticket{word_.fetch_or(someone, std::memory_order_seq_cst) | someone};
   }
 
@@ -38,7 +37,7 @@ class Waiters {
   }
 
   void wake_all() {
-    // seq_cst pairs with join(). Explore cannot see this, as its loads are never stale.
+    // seq_cst pairs with join().
     auto seen = word_.load(std::memory_order_seq_cst);
     if ((seen & someone) == 0) return;
     // Adding one clears the flag and begins a new round. If this fails, another waker did it.

@@ -74,8 +74,7 @@ class WindowBase {
 
   /// The lowest id inside.
   [[nodiscard]] EntryId start() const {
-    // seq_cst: get() stores its pin and loads this, while scheme 2's mover does the reverse.
-    // Explore cannot see this, as its loads are never stale.
+    // Its acquire pairs with whoever raised it. seq_cst: a move that has returned is seen.
     return start_.load(std::memory_order_seq_cst);
   }
 
@@ -156,12 +155,11 @@ class WindowBase {
   /// Takes a reference to the entry's values, unless it has none.
   /// A count of 0 means that the chain is absent or being freed: it must not be raised from there.
   bool pin(Entry& entry) {
-    // seq_cst: a set that has returned is seen. Explore cannot see this: no load is stale there.
+    // seq_cst: a set that has returned is seen.
     auto seen = entry.word.load(std::memory_order_seq_cst);
     while (entry_word::count(seen) > 0) {
-      // seq_cst pairs with the mover's raising of start: it sees our pin, or we see its start.
-      // Explore cannot see this, as its loads are never stale.
-      if (entry.word.compare_exchange_weak(seen, seen + entry_word::one, std::memory_order_seq_cst))
+      // Acquire: if the slot has passed to a later id, keep_pin() must see that start has risen.
+      if (entry.word.compare_exchange_weak(seen, seen + entry_word::one, std::memory_order_acquire))
         return true;
     }
     return false;
@@ -277,7 +275,7 @@ class WindowBase {
 
   void raise_start(EntryId to) {
     // Its release pairs with start(): whoever may use the slot again sees it clean.
-    // Explore cannot see this, as a lock orders them too; seq_cst keeps start() from being stale.
+    // seq_cst keeps the move ahead of whatever its caller loads next.
     start_.store(to, std::memory_order_seq_cst);
   }
 
@@ -292,7 +290,7 @@ class WindowBase {
 
   std::uint64_t word_of(EntryId id) {
     // seq_cst: a set that has returned is seen, and whoever sees an entry gone sees that start has
-    // risen. Explore cannot see this, as its loads are never stale.
+    // risen.
     return entry_of(id).word.load(std::memory_order_seq_cst);
   }
 

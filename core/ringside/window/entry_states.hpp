@@ -99,8 +99,8 @@ class WindowWithStates : public WindowBase<Value, Rules, Sync> {
 
   /// Stores NULL. The count is 0 and the entry LOCKED, so nobody else can change the word.
   void unlock_empty(Entry& entry) {
-    // Release pairs with try_lock(): the next owner sees the chain gone.
-    // Explore cannot see this, as whoever may use the slot again has also seen the base rise.
+    // Release pairs with word_of() and is_locked(): whoever sees the entry empty sees that start
+    // has risen.
     entry.word.store(0, std::memory_order_release);
   }
 
@@ -119,7 +119,8 @@ class WindowWithStates : public WindowBase<Value, Rules, Sync> {
   }
 
   static bool is_locked(Entry& entry) {
-    return entry_word::is_locked(entry.word.load(std::memory_order_relaxed));
+    // Acquire pairs with unlock_empty(): a mover that has waited for another sees how far it got.
+    return entry_word::is_locked(entry.word.load(std::memory_order_acquire));
   }
 };
 

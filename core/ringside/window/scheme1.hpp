@@ -63,6 +63,7 @@ class WindowScheme1 : public WindowBase<Value, Rules, Sync> {
     typename Chains::Offer offer(*self.chains_, call, value);
     for (;;) {
       // Its acquire pairs with the CAS below: we see the value that we ask about.
+      // seq_cst, as a refusal is a load.
       auto* older = entry.tail.load(std::memory_order_seq_cst);
       if (older && !self.chains_->can_overwrite(call, *older, offer.value())) return false;
       auto* node = offer.node();
@@ -80,7 +81,6 @@ class WindowScheme1 : public WindowBase<Value, Rules, Sync> {
   void count_window(Entry& entry, bool /*appended*/) {
     std::uint64_t empty = 0;
     // seq_cst pairs with pin(): whoever pins sees a tail, and a later get() sees the count.
-    // Explore cannot see this, as its loads are never stale.
     entry.word.compare_exchange_strong(empty, entry_word::one, std::memory_order_seq_cst);
   }
 

@@ -74,8 +74,8 @@ class WindowScheme2 : public WindowWithStates<Value, Rules, Sync> {
     const Slots entries = self.slots_;
     for (EntryId id = from; id < end; id = id + 1) {
       Entry& entry = entries[id];
-      // seq_cst: a set that has returned is seen. Explore cannot see this: no load is stale there.
-      if (entry_word::count(entry.word.load(std::memory_order_seq_cst)) == 0) return id;
+      // Acquire pairs with unlock_in_use(). The fence in move() shows us each set that came before.
+      if (entry_word::count(entry.word.load(std::memory_order_acquire)) == 0) return id;
       if (!self.chains_->can_slide(move, id, *self.newest(entry))) return id;
       if (id != from && self.gives_up_at(entry, move)) return id;
     }
@@ -95,8 +95,7 @@ class WindowScheme2 : public WindowWithStates<Value, Rules, Sync> {
 
   /// Whoever moves `start` over a range is the one to clean it.
   bool claim_range(this auto& self, EntryId& from, EntryId target) {
-    // seq_cst pairs with pin(): we see a reader's pin, or it sees this start.
-    // Explore cannot see this, as its loads are never stale.
+    // seq_cst: this is the moment at which the entries slide out, for every thread alike.
     return self.start_.compare_exchange_strong(from, target, std::memory_order_seq_cst);
   }
 

@@ -70,7 +70,22 @@ class CheckedRing : public with_ring_flaws<Ring<Sync>> {
   }
 
   bool take_place() {
-    return engine::retrying([&] { return Base::take_place(); });
+    const bool taken = engine::retrying([&] { return Base::take_place(); });
+    if (taken && is_near_the_limit()) {
+      if (const std::uint64_t last = last_to_leave_.get()) std::ignore = farewells_.at(last).read();
+    }
+    return taken;
+  }
+
+  /// A reader's leaving must happen before the next one takes its place. The race detector sees to
+  /// that, by way of a plain variable that the one writes and the other reads.
+  void give_up_place() {
+    if (!is_near_the_limit()) return Base::give_up_place();
+    const std::uint64_t farewell =
+        engine::digest(engine::observer().id(), ++world_.player().leavings);
+    std::ignore = farewells_.try_emplace(farewell, Label{"reader's place"}).first->second.write();
+    Base::give_up_place();
+    last_to_leave_.set(farewell);
   }
 
   bool make_room(std::uint64_t size, std::size_t capacity) {
@@ -164,6 +179,11 @@ class CheckedRing : public with_ring_flaws<Ring<Sync>> {
  private:
   static constexpr std::uint64_t quick_check_bytes = 16 << 10;
 
+  [[nodiscard]] bool is_near_the_limit() const {
+    return world_.has_a_crowd && engine::watched() && engine::observer().is_fiber &&
+           engine::observer().id() != engine::setup_thread;
+  }
+
   static Label place(Offset at) { return {"count", number(at)}; }
 
   World& world_;
@@ -173,6 +193,8 @@ class CheckedRing : public with_ring_flaws<Ring<Sync>> {
     RecordIndex index;
   } writing_;
   alignas(cache_line) engine::Ghost<Offset> head_seen_{{"head seen"}};
+  engine::Ghost<std::uint64_t> last_to_leave_{{"last to leave"}};
+  std::map<std::uint64_t, typename Sync::template Plain<char>> farewells_;
 };
 
 }  // namespace ringside::core

@@ -65,6 +65,7 @@ class RingPlayer final : public Player {
   RingCounts counts;
   std::vector<Offset> stands;  ///< Where it is counted.
   bool attaching = false;
+  std::uint64_t leavings = 0;
 
  private:
   friend class LogPlayer;

@@ -47,9 +47,12 @@ Fact about_places(const Access& step) {
 
 std::optional<Reading> read_ring_value(Label variable, std::uint64_t value) {
   const std::string_view name = variable.name;
-  if (name == "count") return Reading{std::format("count at {}", variable.index), std::to_string(value)};
+  if (name == "count")
+    return Reading{std::format("count at {}", variable.index), std::to_string(value)};
   if (name != "head") return {};
-  const char* flag = (value & head_word::busy) != 0 ? " BUSY" : (value & head_word::dirty) != 0 ? " DIRTY" : "";
+  const char* flag = (value & head_word::busy) != 0    ? " BUSY"
+                     : (value & head_word::dirty) != 0 ? " DIRTY"
+                                                       : "";
   return Reading{"head", std::format("{}{}", number(head_word::offset(value)), flag)};
 }
 

@@ -15,6 +15,7 @@ class RingWorld final : public WorldOf<RingWorld<Sync>, RingPlayer<Sync, RingWor
  public:
   explicit RingWorld(const Scenario& scenario)
       : seed(scenario.size("seed")),
+        has_a_crowd(scenario.uses(RingVerb::crowd)),
         ring_(std::make_unique<Checked>(*this, scenario.value("capacity"),
                                         scenario.choice<Guard>("guard"), scenario.flaw)) {
     this->add_caretaker();
@@ -100,6 +101,7 @@ class RingWorld final : public WorldOf<RingWorld<Sync>, RingPlayer<Sync, RingWor
 
   // Changed only while no thread runs.
   const std::uint64_t seed;
+  const bool has_a_crowd;  ///< So a reader may take the very place that another has left.
   std::uint64_t payload_min = 0;
   std::uint64_t payload_max = 0;
   std::uint64_t resume_every = 0;

@@ -2,10 +2,12 @@
 
 #include <algorithm>
 #include <boost/container/small_vector.hpp>
+#include <format>
 #include <ranges>
 #include <span>
 #include <unordered_set>
 
+#include "model/wording.hpp"
 #include "structures/window/window_terms.hpp"
 
 namespace ringside::core {
@@ -16,6 +18,7 @@ using Kind = WindowMoment::Kind;
 
 // Only scripts far too long for any search come near this.
 constexpr std::size_t most_states_tried = 200'000;
+constexpr std::size_t most_results_told = 4;
 
 /// What is known of an id, and of the flag of that number.
 struct Facets {
@@ -71,7 +74,8 @@ class OrderFinder {
   using Moments = std::span<const WindowMoment>;
 
   bool begin_with(Moments setup) {
-    return std::ranges::all_of(setup, [this](const auto& each) { return apply(each, first_.bounds, ids_); });
+    return std::ranges::all_of(
+        setup, [this](const auto& each) { return apply(each, first_.bounds, ids_); });
   }
   void add_thread(Moments moments) { first_.left.push_back(moments); }
 
@@ -80,7 +84,8 @@ class OrderFinder {
     enter(path, first_);
     while (!path.empty() && seen_.size() < most_states_tried) {
       State& state = path.back();
-      if (std::ranges::all_of(state.left, &Moments::empty) && state.bounds.start >= state.bounds.goal)
+      if (std::ranges::all_of(state.left, &Moments::empty) &&
+          state.bounds.start >= state.bounds.goal)
         return true;
       if (state.to_try.empty()) {
         ids_[state.changed] = state.was;
@@ -113,7 +118,8 @@ class OrderFinder {
     for (std::size_t thread = 0; thread < state.left.size(); ++thread) {
       Moments& left = state.left[thread];
       // What changes nothing loses nothing by coming as early as it can.
-      while (!left.empty() && left.front().kind < Kind::accepted && apply(left.front(), state.bounds, ids_))
+      while (!left.empty() && left.front().kind < Kind::accepted &&
+             apply(left.front(), state.bounds, ids_))
         left = left.subspan(1);
       if (!left.empty() && left.front().kind >= Kind::accepted) state.to_try.push_back(thread);
       key = engine::digest(key, left.size());
@@ -129,6 +135,35 @@ class OrderFinder {
   std::map<std::uint64_t, Facets> ids_;
   std::unordered_set<std::uint64_t> seen_;
 };
+
+/// Empty for a moment that is no result.
+std::string words_for(const WindowMoment& moment) {
+  const std::uint64_t id = moment.id;
+  switch (moment.kind) {
+    case Kind::accepted: return std::format("sets {}", id);
+    case Kind::refused: return std::format("may not overwrite {}", id);
+    case Kind::out_of_range: return std::format("finds {} out of range", id);
+    case Kind::got: return std::format("gets v{} of {}", moment.version, id);
+    case Kind::missed: return std::format("misses {}", id);
+    case Kind::end_at_least: return std::format("finds that end is {}", id);
+    case Kind::moved: return std::format("slides {} out", id);
+    case Kind::allowed: return std::format("allows {}", id);
+    case Kind::flagged: return std::format("raises flag {}", id);
+    case Kind::saw_flag: return std::format("sees flag {}", id);
+    case Kind::missed_flag: return std::format("misses flag {}", id);
+    default: return {};
+  }
+}
+
+std::string words_for(const std::vector<WindowMoment>& moments) {
+  std::vector<std::string> results;
+  for (const WindowMoment& moment : moments) {
+    if (std::string words = words_for(moment); !words.empty()) results.push_back(std::move(words));
+  }
+  const bool is_long = results.size() > most_results_told;
+  return joined(results | std::views::take(most_results_told), ", then ") +
+         (is_long ? ", and so on" : "");
+}
 
 }  // namespace
 
@@ -148,9 +183,14 @@ engine::Verdict WindowHistory::check() const {
     }
   }
   if (fits && finder.finds_one()) return {};
-  return engine::Violation{window_violation("no-one-order"),
-                           "the operations could not have come to these results if they had run one "
-                           "at a time, in any order"};
+  std::vector<std::string> parts;
+  for (const auto& [thread, moments] : threads_) {
+    if (thread != engine::setup_thread && parts.size() < most_results_told)
+      parts.push_back((parts.empty() ? "one thread " : "another ") + words_for(moments));
+  }
+  return engine::Violation{
+      window_violation("no-one-order"),
+      "no order of the operations gives these results: " + joined(parts, "; ")};
 }
 
 }  // namespace ringside::core

@@ -296,7 +296,8 @@ class WindowPlayer final : public WindowUser {
   std::size_t slide() override { return note_move(world_.window().move_and_report(), true); }
 
   std::size_t note_move(MoveResult result, bool waits) {
-    if (engine::watched()) [[unlikely]] record_move(result, waits);
+    if (engine::watched()) [[unlikely]]
+      record_move(result, waits);
     counts.slid += result.slid;
     WindowFacts::note("slid", result.slid, result.would_wait_for_itself);
     return result.slid;

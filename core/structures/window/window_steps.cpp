@@ -58,13 +58,15 @@ Fact about_chain(const Access& step) {
 
 std::optional<Reading> read_window_value(Label variable, std::uint64_t value) {
   const std::string_view name = variable.name;
-  const std::string numbered = std::format("{} {}", name == "entry" ? "slot" : name, variable.index);
+  const std::string numbered =
+      std::format("{} {}", name == "entry" ? "slot" : name, variable.index);
   if (name == "chain") return Reading{numbered, value == 0 ? "none" : "a value"};
   if (name == "flag" || name == "allowed") return Reading{numbered, std::to_string(value)};
   if (name != "entry") return {};
   constexpr std::array states{"NULL", "USE", "LOCKED"};
   const char* state = states.at(std::to_underlying(state_in(value)));
-  return Reading{numbered, value == 0 ? state : std::format("{} {}", state, entry_word::count(value))};
+  return Reading{numbered,
+                 value == 0 ? state : std::format("{} {}", state, entry_word::count(value))};
 }
 
 std::optional<Fact> describe_window_step(const Access& step) {
@@ -73,15 +75,16 @@ std::optional<Fact> describe_window_step(const Access& step) {
   if (step.is("chain")) return about_chain(step);
   const bool looks = step.action == Action::load;
   if (step.is("flag"))
-    return looks ? WindowFacts::of("check-flag", id, step.before) : WindowFacts::of("raise-flag", id);
+    return looks ? WindowFacts::of("check-flag", id, step.before)
+                 : WindowFacts::of("raise-flag", id);
   if (step.is("allowed"))
-    return looks ? WindowFacts::of("ask-if-allowed", id, step.before) : WindowFacts::of("allow", id);
+    return looks ? WindowFacts::of("ask-if-allowed", id, step.before)
+                 : WindowFacts::of("allow", id);
   if (step.is("value")) return WindowFacts::of("use-value", id);
   if (step.is("readers") && step.is_wait()) return WindowFacts::of("readers", id);
   if (step.is("unlocked")) return WindowFacts::of("unlocked", id);
   if (step.is("turn")) return WindowFacts::of("turn", id);
-  if (!(step.is("start") || step.is("last_start")) || looks || step.failed)
-    return {};
+  if (!(step.is("start") || step.is("last_start")) || looks || step.failed) return {};
   return step.before == step.after ? WindowFacts::of("confirm", name, step.after)
                                    : WindowFacts::of("move", name, step.before, step.after);
 }

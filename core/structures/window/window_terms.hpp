@@ -10,9 +10,9 @@
 namespace ringside::core {
 
 inline constexpr engine::ViolationKind window_violations[]{
-    {"leak"},           {"wrong-id"},   {"set-not-seen"}, {"set-after-slide"},
-    {"slot-not-clean"}, {"start-fell"}, {"two-owners"},   {"left-locked"},
-    {"left-behind"},    {"bad-count"},  {"bad-refusal"},  {"barrier-refused"},
+    {"leak"},           {"wrong-id"},    {"set-not-seen"}, {"set-after-slide"},
+    {"slot-not-clean"}, {"start-fell"},  {"two-owners"},   {"left-locked"},
+    {"left-behind"},    {"bad-count"},   {"bad-refusal"},  {"barrier-refused"},
     {"use-after-free"}, {"double-free"}, {"no-one-order"}};
 consteval engine::ViolationKind window_violation(std::string_view name) {
   return listed(window_violations, name);

@@ -19,9 +19,7 @@ class WindowWorld final : public WorldOf<WindowWorld<Scheme, Sync>,
 
  public:
   explicit WindowWorld(const Scenario& scenario)
-      : seed(scenario.size("seed")),
-        asks_for_end(std::ranges::any_of(
-            scenario.threads, [](const auto& group) { return group.uses(WindowVerb::end); })) {
+      : seed(scenario.size("seed")), asks_for_end(scenario.uses(WindowVerb::end)) {
     this->add_caretaker();
     const WindowSizes sizes{scenario.size("common_size"), scenario.size("special_size")};
     window_ = std::make_unique<Checked>(*this, sizes, scenario.flaw);
@@ -159,7 +157,7 @@ class WindowWorld final : public WorldOf<WindowWorld<Scheme, Sync>,
   bool overlap = false;
 
   std::atomic<bool> met_own_handle = false;  ///< A move has stopped there.
-  WindowHistory history;  ///< On fibers only.
+  WindowHistory history;                     ///< On fibers only.
 
  private:
   using Entry = typename Checked::Entry;

@@ -1,9 +1,10 @@
-inline constexpr Flaw flaw{"notify-release-mark",
-                           "The owner marks a callback with release, and not seq_cst.",
-                           "Owner and remover each miss the other's store, and a removed listener is called.",
-                           notify_violation("began-after-remove"),
-                           {"notify/dispatcher.hpp", "begin_callback"},
-                           Needs::a_stale_load};
+inline constexpr Flaw flaw{
+    "notify-release-mark",
+    "The owner marks a callback with release, and not seq_cst.",
+    "Owner and remover each miss the other's store, and a removed listener is called.",
+    notify_violation("began-after-remove"),
+    {"notify/dispatcher.hpp", "begin_callback"},
+    Needs::a_stale_load};
 
 template <class Right>
 struct Layer : Right {

@@ -1,9 +1,10 @@
-inline constexpr Flaw flaw{"ring-release-tail",
-                           "The tail is published with release, and not seq_cst.",
-                           "Writer and reader each miss the other's store, and the reader sleeps on.",
-                           ring_violation("lost-wakeup"),
-                           {"ring/ring.hpp", "publish"},
-                           Needs::a_stale_load};
+inline constexpr Flaw flaw{
+    "ring-release-tail",
+    "The tail is published with release, and not seq_cst.",
+    "Writer and reader each miss the other's store, and the reader sleeps on.",
+    ring_violation("lost-wakeup"),
+    {"ring/ring.hpp", "publish"},
+    Needs::a_stale_load};
 
 template <class Right>
 struct Layer : Right {

@@ -1,9 +1,10 @@
-inline constexpr Flaw flaw{"window-relaxed-pin",
-                           "A reader pins with relaxed orders.",
-                           "It reads a stale start after its pin, and returns the id one lap later.",
-                           window_violation("wrong-id"),
-                           {"window/base.hpp", "pin"},
-                           Needs::a_stale_load};
+inline constexpr Flaw flaw{
+    "window-relaxed-pin",
+    "A reader pins with relaxed orders.",
+    "It reads a stale start after its pin, and returns the id one lap later.",
+    window_violation("wrong-id"),
+    {"window/base.hpp", "pin"},
+    Needs::a_stale_load};
 
 template <class Right>
 struct Layer : Right {
