@@ -75,7 +75,8 @@ class MemoryTest : public QObject {
 
   void a_load_moves_its_marker_and_synchronises_only_with_a_release() {
     for (const bool synchronises : {true, false}) {
-      StepRun run(mix(synchronises ? "ring capacity=5" : "ring capacity=5 flaw=ring-relaxed-tail",
+      StepRun run(mix(synchronises ? "ring guard=cas capacity=5"
+                                   : "ring guard=cas capacity=5 flaw=ring-relaxed-tail",
                       "write 1; write 2 | attach newest"));
       run.step(reader);
       while (run.can_step(writer)) run.step(writer);
@@ -131,7 +132,7 @@ class MemoryTest : public QObject {
 
   void the_weakest_order_depends_on_the_scripts() {
     const auto weakest_publish = [](const QString& threads) {
-      const OrderStudy found = study(mix("ring capacity=16", threads));
+      const OrderStudy found = study(mix("ring guard=cas capacity=16", threads));
       return item_with(found.places, &OrderStudy::Place::site, knob("ring.hpp publish").site)
           ->weakest;
     };

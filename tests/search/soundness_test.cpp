@@ -18,13 +18,16 @@ class Probe final : public engine::Subject {
   static constexpr auto order = std::memory_order_seq_cst;
 
   /// `is_wrong` is asked in every state.
-  Probe(const std::vector<Code>& codes, std::function<bool(Probe&)> is_wrong)
-      : is_wrong_(std::move(is_wrong)) {
+  Probe(const std::vector<Code>& codes, std::function<bool(Probe&)> is_wrong,
+        engine::MemoryModel model = engine::MemoryModel::cpp)
+      : rules_{model}, is_wrong_(std::move(is_wrong)) {
     for (const Code& code : codes) {
       threads_.push_back({engine::ThreadId{static_cast<int>(threads_.size()) + 3},
                           &actors_.emplace_back(*this, code)});
     }
   }
+
+  [[nodiscard]] const engine::Rules& rules() const override { return rules_; }
 
   static void fail_if(bool is_wrong) {
     if (is_wrong) engine::fail({"wrong"}, {}, "the program's own check");
@@ -60,6 +63,7 @@ class Probe final : public engine::Subject {
   }
   engine::Violation data_race(const engine::Race& /*race*/) override { return {{"race"}, ""}; }
 
+  engine::Rules rules_;
   std::function<bool(Probe&)> is_wrong_;
   std::deque<Once> actors_;
   std::vector<Thread> threads_;
@@ -163,7 +167,9 @@ class SoundnessTest : public QObject {
   void a_state_that_leaves_something_out_is_an_error() {
     const auto audit = [](const std::vector<Probe::Code>& codes) {
       const auto never = [](Probe&) { return false; };
-      return engine::audit_states([&] { return std::make_unique<Probe>(codes, never); });
+      // Under C++ a state would also tell which store a thread has read.
+      return engine::audit_states(
+          [&] { return std::make_unique<Probe>(codes, never, engine::MemoryModel::sc); });
     };
     const auto goes_around_the_policy = [](int mine) {
       return [mine](Probe& p) {

@@ -32,8 +32,9 @@ class Execution::Thread final : public Observer {
 
   [[nodiscard]] Poised poised(Choice index) const {
     Memory& memory = execution_.memory_;
-    return {memory, rules_, index,
-            next_,  wait_,  memory.model() == MemoryModel::cpp && !failed_spuriously_};
+    return {memory, rules_,
+            index,  next_,
+            wait_,  memory.model() == MemoryModel::cpp && !execution_.has_failed_spuriously_};
   }
 
   [[nodiscard]] const Access& next() const { return next_; }
@@ -43,7 +44,7 @@ class Execution::Thread final : public Observer {
   [[nodiscard]] std::uint64_t local_state() const {
     if (fiber_.returned()) return results_;
     return digest(results_, learnt, learnt_on_request_, operations_, next_.label,
-                  next_.where.line(), failed_spuriously_);
+                  next_.where.line());
   }
   [[nodiscard]] bool returned() const { return fiber_.returned(); }
 
@@ -130,9 +131,6 @@ class Execution::Thread final : public Observer {
       rules_.apply_to(ruled);
       execution_.observe(*index_, ruled);
     }
-    // So that a retry loop ends, it does not fail so again until it has stored something.
-    if (access.is_atomic() && (access.stores() || access.failed_spuriously()))
-      failed_spuriously_ = access.failed;
     // Of a wait's condition the thread learns only that it came true.
     if (!in_condition_ && access.action != Action::ghost_write)
       learnt = digest(learnt, access.label.index, learnt_from(access));
@@ -167,7 +165,6 @@ class Execution::Thread final : public Observer {
   std::function<void()> with_next_step_;
   const Departure* departure_ = nullptr;  // of the step that it is taking
   std::size_t accesses_ = 0;              // the atomic ones in that step so far
-  bool failed_spuriously_ = false;
   Access last_;
   std::uint64_t operations_ = 0;
   std::uint64_t results_ = 0;
@@ -255,6 +252,7 @@ bool Execution::allows(const Move& move) {
 const Execution::Taken& Execution::advance(const Move& move) {
   const bool times_out = only_time_outs_ && !move.departure;
   has_stale_step_ = has_stale_step_ || move.departure.is_stale();
+  has_failed_spuriously_ = has_failed_spuriously_ || move.departure.fails_spuriously;
   ++steps_;
   threads_[move.thread]->take_step(move.departure);
   // These keep their order, so that check_always() is shown every state that it could tell apart.
@@ -314,7 +312,7 @@ Verdict Execution::verdict() const {
 }
 
 std::optional<std::uint64_t> Execution::state() const {
-  std::uint64_t state = digest(values_.digest(), has_one_clock());
+  std::uint64_t state = digest(values_.digest(), has_one_clock(), has_failed_spuriously_);
   boost::container::small_vector<Outlook::Runner, 8> runners;
   for (Choice thread = 0; thread < threads_.size(); ++thread) {
     state = digest(state, threads_[thread]->local_state());

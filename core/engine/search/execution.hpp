@@ -97,6 +97,7 @@ class Execution {
   ThreadSet enabled_ = 0;
   std::uint32_t steps_ = 0;
   bool has_stale_step_ = false;
+  bool has_failed_spuriously_ = false;  // Once in a run is allowed, so that retry loops end.
   std::vector<std::uint64_t> checked_;  // the variables that check_always() looks at
   bool has_checked_ = false;
   bool only_time_outs_ = false;

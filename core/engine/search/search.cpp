@@ -34,8 +34,10 @@ class Searcher {
   /// Until the search is over, or has had this many executions.
   void work(std::uint64_t most = UINT64_MAX) {
     try {
-      for (Node* node = nullptr; tree_.executions() < most && (node = tree_.take()) != nullptr;)
-        run_through(*node);
+      while (!tree_.is_stopped() && tree_.executions() < most) {
+        if (next_ == nullptr) next_ = tree_.take();
+        if (next_ != nullptr) run_through(*next_);
+      }
     } catch (...) {
       const std::scoped_lock lock(shared_.reporting);
       shared_.error = std::current_exception();
@@ -61,7 +63,7 @@ class Searcher {
     }
     const bool counts = execution.is_over() || end == End::joined_another;
     const bool goes_on = !counts || report(execution);
-    tree_.close(*path_.back(), counts);
+    next_ = tree_.close(*path_.back(), counts);
     if (!goes_on) tree_.stop();
   }
 
@@ -193,6 +195,7 @@ class Searcher {
   Shared& shared_;
   const SearchOptions& options_;
   Tree& tree_;
+  Node* next_ = nullptr;
   std::vector<Node*> path_;
   std::vector<const Visited::Move*> later_;
 };

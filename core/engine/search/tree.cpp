@@ -46,9 +46,8 @@ Node& Tree::begin(Node& node, ThreadSet threads) {
 }
 
 void Tree::queue(Node& node) {
-  if (node.is_queued || count_untried(node) == 0) return;
-  node.is_queued = true;
-  waiting_.emplace(node.depth, &node);
+  if (node.in_queue || count_untried(node) == 0) return;
+  node.in_queue = waiting_.emplace(node.depth, &node);
   if (idle_ > 0) has_work_.notify_one();
 }
 
@@ -58,10 +57,12 @@ Node* Tree::take() {
   ++idle_;
   has_work_.wait(lock, [this] { return is_stopped() || !waiting_.empty(); });
   --idle_;
-  if (is_stopped()) return nullptr;
-  Node& node = *waiting_.extract(std::prev(waiting_.end())).mapped();
-  node.is_queued = false;
-  return &begin(node, node.to_try);
+  return is_stopped() ? nullptr : &begin_queued(*waiting_.begin()->second);
+}
+
+Node& Tree::begin_queued(Node& node) {
+  if (const auto place = std::exchange(node.in_queue, {})) waiting_.erase(*place);
+  return begin(node, node.to_try);
 }
 
 Node& Tree::descend(Node& node, Choice thread) {
@@ -108,21 +109,25 @@ void Tree::add_later(Node& node, Choice thread, const Footprint& footprint) {
   visited_.add(node.later, thread, footprint);
 }
 
-void Tree::close(Node& leaf, bool is_an_execution) {
+Node* Tree::close(Node& leaf, bool is_an_execution) {
   std::list<Node> closed;  // freed once the lock is let go
   const std::scoped_lock lock(lock_);
   executions_ += is_an_execution ? 1 : 0;
-  for (Node* node = &leaf; node->open_children == 0 && !node->is_queued; node = node->parent) {
+  Node* node = &leaf;
+  for (; node->open_children == 0 && !node->in_queue; node = node->parent) {
     if (node->state) visited_.remember(*node->state, node->options_asleep, node->later);
     closed.splice(closed.end(), nodes_, node->self);
     if (node->parent == nullptr) {
       is_over_ = true;
-      return has_work_.notify_all();
+      has_work_.notify_all();
+      return nullptr;
     }
     Visited::merge(node->parent->later, std::move(node->later));
     if (!node->timed_out) visited_.add(node->parent->later, node->move().thread, *node->footprint);
     --node->parent->open_children;
   }
+  while (node != nullptr && !node->in_queue) node = node->parent;
+  return node == nullptr ? nullptr : &begin_queued(*node);
 }
 
 void Tree::stop() {

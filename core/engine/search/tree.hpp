@@ -52,7 +52,7 @@ struct Node {
   Visited::Moves later{};             ///< Every step seen from here on.
   std::size_t open_children = 0;
   std::uint64_t executions_before = 0;
-  bool is_queued = false;
+  std::optional<std::multimap<std::size_t, Node*>::iterator> in_queue{};
   std::list<Node>::iterator self{};
 
   [[nodiscard]] const Move& move() const { return parent->options[option].move; }
@@ -62,8 +62,8 @@ class Tree {
  public:
   Tree() { add(nullptr, 0); }
 
-  /// The first call gives the root. After that it gives a new child for the deepest move that
-  /// waits, or null once the search is over.
+  /// The first call gives the root. After that it gives a new child for the shallowest move that
+  /// waits, which keeps the threads far apart. Null once the search is over.
   Node* take();
   /// For a node whose options are known, and which has no child yet.
   Node& descend(Node& node, Choice thread);
@@ -76,8 +76,9 @@ class Tree {
   /// Null unless the state has been searched. Then `steps` gets those that can follow it.
   std::optional<Visited::State> find(std::uint64_t state, std::vector<const Visited::Move*>& steps);
   void add_later(Node& node, Choice thread, const Footprint& footprint);
-  /// Ends a run at a node, and closes all that this leaves with nothing to try.
-  void close(Node& leaf, bool is_an_execution);
+  /// Ends a run at a node, and closes all that this leaves with nothing to try. Gives a new child
+  /// for the deepest move that waits on the way to it, or null.
+  Node* close(Node& leaf, bool is_an_execution);
   void stop();
 
   [[nodiscard]] bool is_stopped() const { return is_over_.load(std::memory_order_relaxed); }
@@ -92,6 +93,7 @@ class Tree {
  private:
   Node& add(Node* parent, std::size_t option);
   Node& begin(Node& node, ThreadSet threads);
+  Node& begin_queued(Node& node);
   void queue(Node& node);
 
   native::SpinLock lock_;
