@@ -41,13 +41,13 @@ void show_progress(const std::stop_token& stop, const engine::SearchProgress& pr
   std::mutex mutex;
   std::unique_lock lock(mutex);
   std::condition_variable_any never;
-  while (isatty(STDERR_FILENO) == 1 && !never.wait_for(lock, stop, std::chrono::seconds(1),
-                                                       [&] { return stop.stop_requested(); })) {
+  while (
+      !never.wait_for(lock, stop, std::chrono::seconds(1), [&] { return stop.stop_requested(); })) {
     const std::string line =
         core::progress_sentence(progress, std::chrono::steady_clock::now() - began);
     std::fputs(("\r\x1b[K" + line).c_str(), stderr);
   }
-  if (isatty(STDERR_FILENO) == 1) std::fputs("\r\x1b[K", stderr);
+  std::fputs("\r\x1b[K", stderr);
 }
 
 Json as_json(const Exploration& found, const core::StepRun& run) {
@@ -98,7 +98,8 @@ Exit explore(const Arguments& arguments) {
                                       .stop = interruption(),
                                       .jobs = arguments.jobs.value_or(core::all_cores()),
                                       .progress = &progress};
-  std::optional<std::jthread> ticker(std::in_place, show_progress, std::cref(progress));
+  std::optional<std::jthread> ticker;
+  if (isatty(STDERR_FILENO) == 1) ticker.emplace(show_progress, std::cref(progress));
   const Exploration found = core::explore(run.play(), options);
   const core::OrderStudy study =
       arguments.orders ? study_orders(run.play(), found.result, core::knob_at, options)

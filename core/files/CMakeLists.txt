@@ -1,7 +1,7 @@
 find_package(nlohmann_json REQUIRED)
 find_package(tomlplusplus REQUIRED)
 
-add_room(files USES model structures/registry)
+add_room(files USES engine/memory/orders model structures/registry)
 target_link_libraries(ringside_files PRIVATE tomlplusplus::tomlplusplus nlohmann_json::nlohmann_json)
 
 # The built-in scenarios and lessons, and all source that a thread can take a step in.

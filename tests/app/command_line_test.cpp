@@ -65,8 +65,11 @@ class CommandLineTest : public QObject, Folder {
     QVERIFY(picture(0) != picture(5));
     QVERIFY(picture(999).isNull());
 
+    const QByteArray other_steps = contents(saved).replace("or waiters", "add waiters");
+    const Ran retold("replay " + file("old.toml", other_steps));
+    QVERIFY(retold.status == 1 && retold.out.contains("no longer fit"));
     const Ran misfit("replay " +
-                     file("old.toml", contents(saved).replace("or waiters", "add waiters")));
+                     file("bare.toml", other_steps.left(other_steps.indexOf("[story]"))));
     QCOMPARE(misfit.status, 2);
     QVERIFY(misfit.err.contains("stops fitting at step"));
   }

@@ -34,6 +34,13 @@ bool throws(Action action) {
 template <class Shared>
 class Pair final : public engine::Subject {
  public:
+#if defined(__SANITIZE_ADDRESS__)
+  // Nothing here helps states to merge, so with stale loads the sanitizer would take many minutes.
+  [[nodiscard]] const engine::Rules& rules() const override {
+    static const engine::Rules sequential{engine::MemoryModel::sc};
+    return sequential;
+  }
+#endif
   engine::Actor* setup() override { return nullptr; }
   const std::vector<Thread>& threads() override { return threads_; }
   engine::Verdict check_always() override { return {}; }

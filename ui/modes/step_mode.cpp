@@ -1,7 +1,5 @@
 #include "ui/modes/step_mode.hpp"
 
-#include <QTabWidget>
-
 #include "model/wording.hpp"
 #include "modes/step/play_out.hpp"
 #include "ui/panels/flaw_panel.hpp"
@@ -25,10 +23,9 @@ StepMode::StepMode(Document& document)
           },
           26)) {
   build_controls();
-  auto* left_tabs = new QTabWidget;
-  left_tabs->addTab(threads_, "Threads");
-  left_tabs->addTab(scrolling(new ScriptEditor(document)), "Scripts");
-  QWidget* left = above_settings(new Card({}, left_tabs), 60);
+  left_tabs_->addTab(threads_, "Threads");
+  left_tabs_->addTab(scrolling(new ScriptEditor(document)), "Scripts");
+  QWidget* left = above_settings(new Card({}, left_tabs_), 60);
 
   auto* source = new QWidget;
   auto* column = tight<QVBoxLayout>(source, 2);
@@ -130,7 +127,10 @@ void StepMode::reload(Document::Change change) {
     for (const core::StepRecord& record : run_->steps()) choices.push_back(record.move());
   }
   view_->show_frame(nullptr);
-  if (change == Document::Change::opened) view_->set_structure(*document_.scenario().structure);
+  if (change == Document::Change::opened) {
+    view_->set_structure(*document_.scenario().structure);
+    left_tabs_->setCurrentWidget(threads_);
+  }
   const core::Scenario& scenario = document_.scenario();
   std::stop_source no_search;
   no_search.request_stop();

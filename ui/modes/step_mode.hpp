@@ -1,5 +1,6 @@
 #pragma once
 
+#include <QTabWidget>
 #include <QTimer>
 #include <memory>
 
@@ -57,6 +58,7 @@ class StepMode final : public Mode {
   [[nodiscard]] core::Choice selected_thread() const;
 
   ViewCard* view_ = new ViewCard;
+  QTabWidget* left_tabs_ = new QTabWidget;
   ThreadList* threads_ = new ThreadList(ThreadList::Button::step);
   StepCaption* caption_ = new StepCaption;
   Card* caption_card_ = new Card("What just happened", caption_);

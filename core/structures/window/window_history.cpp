@@ -184,13 +184,16 @@ engine::Verdict WindowHistory::check() const {
   }
   if (fits && finder.finds_one()) return {};
   std::vector<std::string> parts;
+  Label place{"start"};
   for (const auto& [thread, moments] : threads_) {
+    if (const auto* miss = item_with(moments, &WindowMoment::kind, Kind::missed))
+      place = {"id", miss->id};
     if (thread != engine::setup_thread && parts.size() < most_results_told)
       parts.push_back((parts.empty() ? "one thread " : "another ") + words_for(moments));
   }
-  return engine::Violation{
-      window_violation("no-one-order"),
-      "no order of the operations gives these results: " + joined(parts, "; ")};
+  return engine::Violation{window_violation("no-one-order"),
+                           "no order of the operations gives these results: " + joined(parts, "; "),
+                           place};
 }
 
 }  // namespace ringside::core
