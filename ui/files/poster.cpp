@@ -18,7 +18,7 @@ namespace {
 constexpr double margin = 16;
 constexpr double title_height = 34;
 constexpr double sentence_height = 50;
-constexpr double share_above_memory = 0.58;
+constexpr double share_above_memory = 0.66;
 
 struct Layout {
   explicit Layout(QSize pixels)
@@ -74,13 +74,10 @@ void Poster::paint(QPainter& painter, const core::Frame& frame) const {
   const bool is_weak =
       scenario.flaw != nullptr && scenario.flaw->needs == core::Needs::a_stale_load;
   if (frame.memory.has_stale_step || (is_weak && !frame.memory.variables.empty())) {
-    const QSizeF room = layout.view.size();
-    paint_memory(canvas,
-                 QRectF(0, room.height() * share_above_memory, room.width(),
-                        room.height() * (1 - share_above_memory)),
-                 frame);
-    painter.translate(room.width() * (1 - share_above_memory) / 2, 0);
     painter.scale(share_above_memory, share_above_memory);
+    const QSizeF room = layout.view.size() / share_above_memory;
+    paint_memory(canvas, QRectF({}, room).adjusted(0, layout.view.height() + margin, 0, 0), frame);
+    painter.translate((room.width() - layout.view.width()) / 2, 0);
   }
   view->paint(canvas, layout.view.size(), frame);
   painter.restore();
