@@ -87,6 +87,8 @@ class World {
   /// Drains and destroys the structure. Every player has left. They and the counters
   /// may still be read afterwards.
   virtual Verdict close() { return {}; }
+  /// See engine::Subject.
+  [[nodiscard]] virtual bool gave_up_a_check() const { return false; }
 
   [[nodiscard]] virtual std::vector<Counter> counters() = 0;
   [[nodiscard]] virtual std::vector<Gauge> gauges() = 0;

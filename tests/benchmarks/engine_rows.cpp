@@ -2,6 +2,7 @@
 #include <ringside/sync/backoff.hpp>
 
 #include "files/catalog.hpp"
+#include "files/scenario_file.hpp"
 #include "modes/explore/explore.hpp"
 #include "modes/live/live_session.hpp"
 #include "modes/measure/sweep.hpp"
@@ -99,6 +100,17 @@ std::vector<double> search_times(bool flawed, bool reduce) {
   return times;
 }
 
+Result two_jobs_against_one() {
+  const core::Play play(core::parse_scenario(R"(
+      structure = "window"
+      params = { scheme = 3, special_size = 2 }
+      thread = [{ script = "set 0; move" }, { script = "set 1; move" }])",
+                                             "two movers"));
+  const double two = explore(play, {.jobs = 2}).seconds;
+  const double one = explore(play, {.jobs = 1}).seconds;
+  return {two, one, "one job", "s", one / two};
+}
+
 Result hardware_floor(const std::string& what, const std::function<void()>& once, int times) {
   const double nanoseconds = 1e9 / times * seconds_taken([&] {
                                for (int i = 0; i < times; ++i) once();
@@ -147,8 +159,9 @@ void add_engine_rows(Rows& rows) {
                     return against_budget(std::ranges::max(search_times(true, true)), 2, "s");
                   }});
   rows.push_back({"search-slowest-proof", [] {
-                    return against_budget(std::ranges::max(search_times(false, true)), 30, "s");
+                    return against_budget(std::ranges::max(search_times(false, true)), 10, "s");
                   }});
+  rows.push_back({"search-two-jobs", two_jobs_against_one});
   rows.push_back({"measure-usual-sweep", [] {
                     const Scenario window = core::load_scenario("window");
                     core::Sweep sweep(window, usual_axes(*window.structure), {});

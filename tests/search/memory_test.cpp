@@ -7,6 +7,7 @@
 #include "model/bad_input.hpp"
 #include "modes/explore/order_study.hpp"
 #include "modes/step/step_run.hpp"
+#include "structures/window/window_history.hpp"
 #include "tests/search/mix.hpp"
 #include "tests/support/test.hpp"
 
@@ -101,6 +102,30 @@ class MemoryTest : public QObject {
     const std::size_t position = run.position();
     run.step({writer, {.back = {1}}});
     QCOMPARE(run.position(), position);
+  }
+
+  void results_that_fit_no_order_are_told_from_those_that_do() {
+    using enum WindowMoment::Kind;
+    const auto set = [](std::uint64_t id) { return WindowMoment{accepted, id, 1000, 1}; };
+    const auto history_of = [](const std::vector<std::vector<WindowMoment>>& threads) {
+      WindowHistory history;
+      for (int thread = 3; const auto& moments : threads) {
+        for (const WindowMoment& moment : moments) history.add(ThreadId{thread}, moment);
+        ++thread;
+      }
+      return history;
+    };
+    QVERIFY(!history_of({{set(0), {missed, 1}}, {set(1), {got, 0, 0, 1}}}).check());
+    QVERIFY(history_of({{set(0), {missed, 1}}, {set(1), {missed, 0}}}).check());
+    QVERIFY(!history_of({{set(0), {looked}, {slid}}, {set(1), {looked}, {slid}}}).check());
+    QVERIFY(history_of({{set(0), {looked}, {slid}}, {set(1), {looked}}}).check());
+    QVERIFY(history_of({{set(2)}, {{end_at_most, 1}, {end_at_least, 1}}}).check());
+
+    std::vector<std::vector<WindowMoment>> many(4);
+    for (std::uint64_t id = 0; id < 100; ++id) many[id % 4].push_back(set(id));
+    many[0].push_back({got, 500, 0, 1});
+    WindowHistory too_many = history_of(many);
+    QVERIFY(!too_many.check() && too_many.gave_up());
   }
 
   void each_knob_has_its_own_name_and_the_order_that_the_code_runs_with() {

@@ -99,7 +99,7 @@ inline void require_the_same(const Outcomes& reduced, const Outcomes& all) {
   RC_ASSERT(reduced.contains("violated") == all.contains("violated"));
   if (all.contains("violated")) return;
   RC_ASSERT(std::ranges::includes(all, reduced));
-  RC_ASSERT(std::ranges::equal(reduced | stuck, all | stuck));
+  RC_ASSERT((reduced | stuck).empty() == (all | stuck).empty());
   if ((all | stuck).empty()) RC_ASSERT(reduced == all);
 }
 

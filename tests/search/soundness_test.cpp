@@ -108,6 +108,20 @@ class SoundnessTest : public QObject {
     QCOMPARE(verdict_on({ready, waiter, pulse(&Probe::b)}), "wrong");
   }
 
+  void what_a_condition_keeps_is_part_of_the_state() {
+    const auto counts = [](Probe& p) {
+      p.a.store(1, order);
+      p.a.store(2, order);
+      p.b.store(1, order);
+    };
+    const auto waiter = [](Probe& p) {
+      int seen = 0;
+      engine::Observed::wait_until({"any"}, [&] { return (seen = p.a.load(order)) != 0; });
+      Probe::fail_if(p.b.load(order) == 1 && seen == 1);
+    };
+    QCOMPARE(verdict_on({counts, waiter}), "wrong");
+  }
+
   void a_peek_races_with_a_store() {
     const auto peeker = [](Probe& p) {
       p.b.store(1, order);

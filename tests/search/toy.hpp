@@ -29,6 +29,7 @@ class Toy final : public engine::Subject {
     weak_cas,
     wait_for_either,
     wait_for_both,
+    wait_and_keep,
     sleep,
     exchange_locked,
     load_shared,
@@ -147,6 +148,12 @@ class Toy final : public engine::Subject {
         return x.compare_exchange_weak(seen, value, order) ? -1 : y.load(to_load);
       case Does::wait_for_either: return engine::Observed::wait_until({"either"}, either), 0;
       case Does::wait_for_both: return engine::Observed::wait_until({"both"}, both), 0;
+      case Does::wait_and_keep:
+        engine::Observed::wait_until({"change"}, [&] {
+          if (order == engine::Order::acq_rel) engine::Observed::fence();
+          return (seen = x.load(to_load)) != value;
+        });
+        return seen + 10 * y.load(to_load);
       case Does::sleep: return parking_.sleep({"either"}, either, Deadline(), {}) ? 1 : 0;
       case Does::exchange_locked: {
         const auto held = lock_.exclusive();

@@ -41,7 +41,7 @@ class Memory {
     VectorClock by_sharers{};
   };
 
-  /// Takes back all that one thread adds during its scope. Only atomic accesses may be added.
+  /// Takes back all that one thread adds during its scope. Only atomics and fences may be added.
   class Trial {
    public:
     Trial(Memory& memory, std::size_t thread);

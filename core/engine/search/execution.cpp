@@ -131,8 +131,7 @@ class Execution::Thread final : public Observer {
       rules_.apply_to(ruled);
       execution_.observe(*index_, ruled);
     }
-    // Of a wait's condition the thread learns only that it came true.
-    if (!in_condition_ && access.action != Action::ghost_write)
+    if (access.action != Action::ghost_write)
       learnt = digest(learnt, access.label.index, learnt_from(access));
     if (execution_.instruments_.on_access) execution_.instruments_.on_access(access);
   }

@@ -46,7 +46,10 @@ class Rehearsal final : public Observer {
   }
 
   void touch(const Access& access) override {
-    if (access.is_atomic()) poised_.memory.add(poised_.thread, access, nothing);
+    if (!access.has_order()) return;
+    Access ruled = access;
+    poised_.rules.apply_to(ruled);
+    poised_.memory.add(poised_.thread, ruled, nothing);
   }
   void before(const Access& /*access*/) override {}
   void after(const Access& /*access*/) override {}

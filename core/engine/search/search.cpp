@@ -22,6 +22,7 @@ struct Shared {
   const SearchOptions& options;
   Tree tree{};
   std::atomic<bool> met_step_limit = false;
+  std::atomic<bool> gave_up_a_check = false;
   std::mutex reporting{};
   std::exception_ptr error{};
 };
@@ -174,6 +175,7 @@ class Searcher {
 
   /// Returns whether to go on.
   bool report(Execution& execution) {
+    if (execution.subject().gave_up_a_check()) shared_.gave_up_a_check = true;
     if (SearchProgress* progress = options_.progress) {
       if (++progress->executions % runs_between_estimates == 0)
         progress->share_done = tree_.share_done(*path_.back());
@@ -216,9 +218,10 @@ SearchEnd search(const SubjectMaker& make, const SearchOptions& options) {
     first.work();
   }
   if (shared.error) std::rethrow_exception(shared.error);
-  return {.exhausted = shared.tree.is_exhausted() && !shared.met_step_limit,
-          .met_step_limit = shared.met_step_limit,
-          .executions = shared.tree.executions()};
+  return {
+      .exhausted = shared.tree.is_exhausted() && !shared.met_step_limit && !shared.gave_up_a_check,
+      .met_step_limit = shared.met_step_limit,
+      .executions = shared.tree.executions()};
 }
 
 }  // namespace ringside::engine

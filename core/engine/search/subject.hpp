@@ -34,6 +34,8 @@ class Subject {
   virtual Verdict check_always() = 0;
   /// When every thread has ended. It may tear the structure down.
   virtual Verdict check_end() = 0;
+  /// Whether that had to give up a check, as too large. A search is then incomplete.
+  [[nodiscard]] virtual bool gave_up_a_check() const { return false; }
   [[nodiscard]] virtual Violation deadlock(const std::vector<ThreadReport>& reports) = 0;
   [[nodiscard]] virtual Violation data_race(const Race& race) = 0;
 };

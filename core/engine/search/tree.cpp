@@ -17,12 +17,16 @@ std::size_t count_untried(const Node& node) {
   return count;
 }
 
-/// A store's options have one source, and sleep together.
-bool has_taken_all_like(const Node& node, const Option& option) {
+/// A store's options have one source, and so sleep together, if they have one footprint too.
+bool has_taken_all_like(const Node& node, std::size_t taken) {
+  const Option& option = node.options[taken];
   for (std::size_t i = 0; i < node.options.size(); ++i) {
     const bool is_alike = node.options[i].move.thread == option.move.thread &&
                           node.options[i].source == option.source;
-    if (is_alike && node.statuses[i] != Status::taken) return false;
+    if (!is_alike || i == taken) continue;
+    if (node.statuses[i] != Status::taken ||
+        node.footprints.at(i).digest() != node.footprints.at(taken).digest())
+      return false;
   }
   return true;
 }
@@ -74,13 +78,13 @@ void Tree::publish(Node& child, const Footprint& footprint) {
   Node& parent = *child.parent;
   const Option& option = parent.options[child.option];
   const std::scoped_lock lock(lock_);
-  child.footprint = &parent.footprints.emplace_back(footprint);
+  child.footprint = &parent.footprints.emplace(child.option, footprint).first->second;
   for (const Sleeper& sleeper : parent.sleepers) {
     if (sleeper.thread != option.move.thread && footprint.commutes_with(*sleeper.footprint))
       child.sleepers.push_back(sleeper);
   }
   parent.statuses[child.option] = Status::taken;
-  if (has_taken_all_like(parent, option))
+  if (has_taken_all_like(parent, child.option))
     parent.sleepers.push_back({option.move.thread, option.source, child.footprint});
 }
 

@@ -48,8 +48,8 @@ struct Node {
   std::atomic<ThreadSet> to_try{0};
   boost::container::small_vector<Status, 8> statuses{};
   boost::container::small_vector<Sleeper, 4> sleepers{};
-  std::list<Footprint> footprints{};  ///< Of its children's steps.
-  Visited::Moves later{};             ///< Every step seen from here on.
+  std::map<std::size_t, Footprint> footprints{};  ///< Of the options that have been taken.
+  Visited::Moves later{};                         ///< Every step seen from here on.
   std::size_t open_children = 0;
   std::uint64_t executions_before = 0;
   std::optional<std::multimap<std::size_t, Node*>::iterator> in_queue{};

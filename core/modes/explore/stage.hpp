@@ -37,6 +37,7 @@ class Stage final : public engine::Subject {
   const std::vector<Thread>& threads() override { return threads_; }
   Verdict check_always() override { return world_->check_always(); }
   Verdict check_end() override;
+  [[nodiscard]] bool gave_up_a_check() const override { return world_->gave_up_a_check(); }
   engine::Violation deadlock(const std::vector<engine::ThreadReport>& reports) override;
   engine::Violation data_race(const engine::Race& race) override;
 

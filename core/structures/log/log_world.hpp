@@ -75,6 +75,7 @@ class LogWorld final : public WorldOf<LogWorld, LogPlayer> {
   Verdict check_always() override;
   Verdict check_at_rest(Depth depth) override;
   Verdict close() override;
+  [[nodiscard]] bool gave_up_a_check() const override { return window_->gave_up_a_check(); }
   std::vector<Counter> counters() override;
   std::vector<Gauge> gauges() override;
   std::shared_ptr<const Picture> picture(const Viewport& viewport) override;

@@ -16,7 +16,6 @@ namespace {
 
 using Kind = WindowMoment::Kind;
 
-// Only scripts far too long for any search come near this.
 constexpr std::size_t most_states_tried = 200'000;
 constexpr std::size_t most_results_told = 4;
 
@@ -48,7 +47,7 @@ bool apply(const WindowMoment& moment, Bounds& bounds, std::map<std::uint64_t, F
     case Kind::got: return is_set && its.version == moment.version;
     case Kind::missed: return !is_set;
     case Kind::end_at_most: return end <= id;
-    case Kind::end_at_least: return end >= id;
+    case Kind::end_at_least: return end >= id && (id == 0 || ids[id - 1].version > 0);
     case Kind::saw_flag: return its.flagged;
     case Kind::missed_flag: return !its.flagged;
     case Kind::looked:
@@ -79,7 +78,8 @@ class OrderFinder {
   }
   void add_thread(Moments moments) { first_.left.push_back(moments); }
 
-  bool finds_one() {
+  /// Empty if there are too many to try.
+  std::optional<bool> finds_one() {
     std::vector<State> path;
     enter(path, first_);
     while (!path.empty() && seen_.size() < most_states_tried) {
@@ -100,7 +100,7 @@ class OrderFinder {
       next.was = ids_[next.changed = moment.id];
       if (!apply(moment, next.bounds, ids_) || !enter(path, next)) ids_[next.changed] = next.was;
     }
-    return !path.empty();
+    return path.empty() ? std::optional(false) : std::nullopt;
   }
 
  private:
@@ -172,7 +172,7 @@ void WindowHistory::add(engine::ThreadId thread, WindowMoment moment) {
   threads_[thread].push_back(moment);
 }
 
-engine::Verdict WindowHistory::check() const {
+engine::Verdict WindowHistory::check() {
   OrderFinder finder;
   bool fits = true;
   for (const auto& [thread, moments] : threads_) {
@@ -182,7 +182,9 @@ engine::Verdict WindowHistory::check() const {
       finder.add_thread(moments);
     }
   }
-  if (fits && finder.finds_one()) return {};
+  const std::optional<bool> found = fits ? finder.finds_one() : false;
+  gave_up_ = !found.has_value();
+  if (found != false) return {};
   std::vector<std::string> parts;
   Label place{"start"};
   for (const auto& [thread, moments] : threads_) {

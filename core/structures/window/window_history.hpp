@@ -44,11 +44,14 @@ class WindowHistory {
  public:
   void add(engine::ThreadId thread, WindowMoment moment);
   /// For when every operation has returned.
-  [[nodiscard]] engine::Verdict check() const;
+  [[nodiscard]] engine::Verdict check();
+  /// Whether that found too many orders to try.
+  [[nodiscard]] bool gave_up() const { return gave_up_; }
 
  private:
   std::map<engine::ThreadId, std::vector<WindowMoment>> threads_;
   std::size_t moments_ = 0;
+  bool gave_up_ = false;
 };
 
 }  // namespace ringside::core

@@ -131,6 +131,7 @@ class WindowWorld final : public WorldOf<WindowWorld<Scheme, Sync>,
     return wait.is("unlocked") ? lockers_of(slot) : std::vector<ThreadId>{};
   }
 
+  [[nodiscard]] bool gave_up_a_check() const override { return history.gave_up(); }
   bool was_spared_a_deadlock() override { return met_own_handle; }
 
   Checked& window() { return *window_; }
