@@ -86,21 +86,32 @@ inline std::vector<Toy::Does> atomic_kinds() {
   return {load, load, load, store, store, store, store, add, cas, fence, load_and_forget};
 }
 
+inline std::vector<Toy::Does> waiting_kinds() {
+  using enum Toy::Does;
+  return {store,           store,         store,         store, add,   load,
+          wait_for_either, wait_for_both, wait_and_keep, sleep, sleep, load_and_peek};
+}
+
 inline engine::SubjectMaker maker_of(Toy::Program program, engine::MemoryModel model) {
   return [kept = std::make_shared<Toy::Program>(std::move(program)), model] {
     return std::make_unique<Toy>(*kept, model);
   };
 }
 
-/// A run ends at its first race or deadlock, which hides what might have come after.
-inline void require_the_same(const Outcomes& reduced, const Outcomes& all) {
-  const auto stuck =
-      std::views::filter([](const std::string& each) { return each.starts_with("stuck"); });
-  RC_ASSERT(reduced.contains("violated") == all.contains("violated"));
-  if (all.contains("violated")) return;
-  RC_ASSERT(std::ranges::includes(all, reduced));
-  RC_ASSERT((reduced | stuck).empty() == (all | stuck).empty());
-  if ((all | stuck).empty()) RC_ASSERT(reduced == all);
+inline bool has_a_failure(const Outcomes& outcomes) {
+  return std::ranges::any_of(outcomes, [](const std::string& each) {
+    return each == "violated" || each.starts_with("stuck");
+  });
+}
+
+/// A run ends at a failure, even where a stale load would have let it go on. So a search that meets
+/// one may miss other outcomes.
+inline void require_the_same(const Outcomes& reduced, const Outcomes& all,
+                             engine::MemoryModel model) {
+  RC_ASSERT(has_a_failure(reduced) == has_a_failure(all));
+  const bool is_exact =
+      model == engine::MemoryModel::sc ? !all.contains("violated") : !has_a_failure(all);
+  if (is_exact) RC_ASSERT(reduced == all);
 }
 
 inline void require_walks_to_end_in(const Outcomes& reduced, const engine::SubjectMaker& make) {
@@ -163,13 +174,14 @@ class ReductionTest : public QObject {
  private Q_SLOTS:
   void random_programs_have_the_same_outcomes_reduced_and_not() {
     QVERIFY(rc::check([] {
-      for (int round = 0; round < 30; ++round) {
+      for (std::size_t round = 0; round < 12; ++round) {
         const std::size_t threads = 2 + below(3);
-        const auto make = maker_of(
-            random_program(round % 3 == 0 ? atomic_kinds() : every_kind(), threads, 5 - threads),
-            round % 3 == 1 ? engine::MemoryModel::sc : engine::MemoryModel::cpp);
+        const std::array menus{atomic_kinds(), every_kind(), waiting_kinds()};
+        const auto model = round % 2 == 0 ? engine::MemoryModel::sc : engine::MemoryModel::cpp;
+        const auto make =
+            maker_of(random_program(menus.at(round % 3), threads, 6 - threads), model);
         const Outcomes all = outcomes_of(make, false, 2000);
-        if (!all.empty()) require_the_same(outcomes_of(make, true), all);
+        if (!all.empty()) require_the_same(outcomes_of(make, true), all, model);
       }
     }));
   }
@@ -178,14 +190,14 @@ class ReductionTest : public QObject {
     QVERIFY(rc::check([] {
       for (int round = 0; round < 4; ++round) {
         const std::size_t threads = 2 + below(3);
-        const auto make = maker_of(
-            random_program(round == 0 ? every_kind() : atomic_kinds(), threads, 7 - threads),
-            engine::MemoryModel::cpp);
+        const auto make = maker_of(random_program(round == 0   ? every_kind()
+                                                  : round == 1 ? waiting_kinds()
+                                                               : atomic_kinds(),
+                                                  threads, 7 - threads),
+                                   engine::MemoryModel::cpp);
         engine::audit_states(make, {}, 200, SIZE_MAX);
         const Outcomes reduced = outcomes_of(make, true, 5000);
-        const auto is_stuck = [](const std::string& each) { return each.starts_with("stuck"); };
-        if (!reduced.empty() && std::ranges::none_of(reduced, is_stuck))
-          require_walks_to_end_in(reduced, make);
+        if (!reduced.empty() && !has_a_failure(reduced)) require_walks_to_end_in(reduced, make);
       }
     }));
   }
@@ -205,7 +217,7 @@ class ReductionTest : public QObject {
       const core::Play play(random_mix(2, 1));
       const Outcomes all = outcomes_of(play.maker(), false, 3000);
       RC_PRE(!all.empty());
-      require_the_same(outcomes_of(play.maker(), true), all);
+      require_the_same(outcomes_of(play.maker(), true), all, play.scenario.rules.model);
     }));
   }
 

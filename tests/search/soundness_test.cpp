@@ -84,7 +84,12 @@ class SoundnessTest : public QObject {
       return kind == "holds";
     };
     engine::search([&] { return std::make_unique<Probe>(codes, is_wrong); }, {.on_run = on_run});
-    return kind;
+    // Every order here is seq_cst, so the two models must agree.
+    const std::string under_cpp = std::exchange(kind, "holds");
+    engine::search(
+        [&] { return std::make_unique<Probe>(codes, is_wrong, engine::MemoryModel::sc); },
+        {.on_run = on_run});
+    return kind == under_cpp ? kind : "one thing under sc, and another under C++";
   }
 
   static Probe::Code pulse(Probe::Atomic Probe::* variable) {

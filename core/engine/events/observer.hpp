@@ -98,6 +98,7 @@ class Observer {
   bool as_in_format_1 = false;
   /// Whether the steps so far could have happened in the order in which they were taken.
   bool has_one_clock = true;
+  bool has_asked_for_one_clock = false;
   bool is_fiber = false;
 
   // What the library keeps for each thread. Fibers share a real thread, so it is kept here.

@@ -43,7 +43,10 @@ Outlook::Outlook(const Memory& memory, std::span<const Runner> runners)
 }
 
 void Outlook::carry(std::uint64_t name, const VectorClock& clock) {
-  if (!clock.is_empty()) carriers_.push_back({name, clock});
+  if (clock.is_empty()) return;
+  const auto alike = std::ranges::find(carriers_, clock, &Carrier::clock);
+  if (alike == carriers_.end()) return carriers_.push_back({name, clock});
+  alike->name += name;
 }
 
 std::uint64_t Outlook::digest_of(const Open& open) const {
@@ -58,10 +61,10 @@ std::uint64_t Outlook::digest_of(const Open& open) const {
     return std::max(graph_[graph_.newest(clock, open.variable, kind).store].place, open.oldest) -
            open.oldest;
   };
-  for (const auto& [name, clock] : carriers_) {
+  for (const Carrier& carrier : carriers_) {
     // A seq_cst fence tells a store that happens before it from one that was only read.
-    if (const std::uint32_t seen = newest_in(clock, nullptr))
-      sum += engine::digest(name, seen, newest_in(clock, &Event::last_write_here));
+    if (const std::uint32_t seen = newest_in(carrier.clock, nullptr))
+      sum += carrier.with(engine::digest(seen, newest_in(carrier.clock, &Event::last_write_here)));
   }
   return engine::digest(sum);
 }

@@ -20,8 +20,11 @@ class Outlook {
   };
   /// A clock that a later event can learn: a thread's, a lock's or a store's.
   struct Carrier {
-    std::uint64_t name;  ///< The same in every run.
+    std::uint64_t name;  ///< The same in every run. For several with one clock, the sum of theirs.
     VectorClock clock;
+
+    /// A term for a sum, which comes out the same however the carriers are grouped.
+    [[nodiscard]] std::uint64_t with(std::uint64_t digest) const { return name * (digest | 1); }
   };
   /// A variable with more than one store that can be read.
   struct Open {

@@ -17,7 +17,9 @@ constexpr std::size_t most_open_stores = 64;
 /// Two bits for each store that can be missed: for the edges from an access, and from a fence.
 using WaysIn = std::bitset<2 * most_open_stores>;
 
-std::uint64_t digest_of(const WaysIn& ways) { return ways.none() ? 0 : std::hash<WaysIn>()(ways); }
+std::uint64_t digest_of(const WaysIn& ways) {
+  return digest((ways >> 64).to_ullong(), (ways << 64 >> 64).to_ullong());
+}
 
 class Paths {
  public:
@@ -30,9 +32,15 @@ class Paths {
       return event.kind == Event::Kind::fence ? up_to(event.thread, event.last_seq_cst_fence)
                                               : WaysIn();
     });
+    for (VariableId id = 0; id < graph.variables().size(); ++id) {
+      const auto is_reached = [&](const Graph::Events& accesses) {
+        return !accesses.empty() && at_its_variable(graph[accesses.back()]).any();
+      };
+      if (std::ranges::any_of(graph.variables()[id].accesses, is_reached)) reached_.push_back(id);
+    }
     mark(&Marks::reaching_later_fences, [&](const Event& event) {
       WaysIn ways = up_to(event.thread, event.time - 1);
-      if (event.variable == nothing) return ways;
+      if (!std::ranges::binary_search(reached_, event.variable)) return ways;
       const seq_cst::Sources sources = seq_cst::before_fences_after(graph_, event);
       return ways | among(sources.events, &Marks::reaching) | fences_in(sources.fences_in);
     });
@@ -40,12 +48,12 @@ class Paths {
 
   [[nodiscard]] std::uint64_t digest() const {
     std::uint64_t sum = 0;
-    for (const auto& [name, clock] : outlook_.carriers()) {
-      if (const std::uint64_t ways = through(clock)) sum += engine::digest(name, ways);
+    for (const Outlook::Carrier& carrier : outlook_.carriers()) {
+      if (const std::uint64_t ways = through(carrier.clock))
+        sum += carrier.with(engine::digest(ways));
     }
     for (const Outlook::Runner& runner : outlook_.runners()) sum += through(runner);
-    for (VariableId variable = 0; variable < graph_.variables().size(); ++variable)
-      sum += through_stores_of(variable);
+    for (const VariableId variable : reached_) sum += through_stores_of(variable);
     return sum;
   }
 
@@ -101,6 +109,11 @@ class Paths {
     return among(seq_cst::strongly_before(graph_, clock), &Marks::reaching);
   }
 
+  /// The ways out into a seq_cst access that follows this one on its variable.
+  [[nodiscard]] WaysIn at_its_variable(const Event& access) const {
+    return up_to(access.thread, access.last_seq_cst_here) | fences_in(access.past);
+  }
+
   /// The ways out into whatever comes to know a clock.
   [[nodiscard]] std::uint64_t through(const VectorClock& clock) const {
     const WaysIn fences = fences_in(clock);
@@ -108,11 +121,11 @@ class Paths {
     if (to_fences.none() && among(clock, &Marks::reaching).none()) return 0;
     std::uint64_t sum =
         engine::digest(digest_of(fences), digest_of(to_fences), digest_of(strongly_before(clock)));
-    for (VariableId variable = 0; variable < graph_.variables().size(); ++variable) {
+    for (const VariableId variable : reached_) {
       WaysIn here;
       for (std::size_t thread = 0; thread < graph_.thread_count(); ++thread) {
         if (const Event* last = graph_.last_in(clock, variable, thread))
-          here |= up_to(thread, last->last_seq_cst_here) | fences_in(last->past);
+          here |= at_its_variable(*last);
       }
       if (here.any()) sum += engine::digest(graph_.variables()[variable].key, digest_of(here));
     }
@@ -159,6 +172,7 @@ class Paths {
   const Graph& graph_;
   const Outlook& outlook_;
   std::vector<Marks> marks_;
+  boost::container::small_vector<VariableId, 16> reached_;  // by any way in
 };
 
 }  // namespace

@@ -21,6 +21,7 @@ class VectorClock {
     set(thread, std::max((*this)[thread], time));
   }
   [[nodiscard]] bool is_empty() const { return times_.empty(); }
+  bool operator==(const VectorClock&) const = default;
   void join(const VectorClock& other) {
     if (other.times_.size() > times_.size()) times_.resize(other.times_.size());
     for (std::size_t i = 0; i < other.times_.size(); ++i)

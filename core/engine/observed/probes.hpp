@@ -47,7 +47,11 @@ template <class... Args>
 
 /// Whether a check may take "earlier in this run" to mean "earlier in time". Once a load has been
 /// stale, only happens-before orders two threads.
-[[nodiscard]] inline bool has_one_clock() { return !watched() || observer().has_one_clock; }
+[[nodiscard]] inline bool has_one_clock() {
+  if (!watched()) return true;
+  observer().has_asked_for_one_clock = true;
+  return observer().has_one_clock;
+}
 
 /// For a check that must know what had happened when a step began. The search runs `action` with
 /// that step; a real thread runs it now.

@@ -23,8 +23,8 @@ class Execution::Thread final : public Observer {
     if (!fiber_.returned()) resume();
   }
 
-  void take_step(const Departure& departure = {}) {
-    execution_.taken_ = {{id(), next_}, {}, actor_.activity(), operations_};
+  void take_step(const Departure& departure = {}, Footprint footprint = {}) {
+    execution_.taken_ = {{id(), next_}, std::move(footprint), actor_.activity(), operations_};
     departure_ = &departure;
     accesses_ = 0;
     resume();
@@ -199,6 +199,10 @@ bool Execution::has_one_clock() const {
   return memory_.model() == MemoryModel::sc || (instruments_.has_one_clock && !has_stale_step_);
 }
 
+bool Execution::wants_one_clock() const {
+  return std::ranges::any_of(threads_, &Thread::has_asked_for_one_clock);
+}
+
 void Execution::run_setup() {
   if (subject_->setup() == nullptr) return;
   setup_ = std::make_unique<Thread>(*this, Subject::Thread{setup_thread, subject_->setup()},
@@ -253,7 +257,12 @@ const Execution::Taken& Execution::advance(const Move& move) {
   has_stale_step_ = has_stale_step_ || move.departure.is_stale();
   has_failed_spuriously_ = has_failed_spuriously_ || move.departure.fails_spuriously;
   ++steps_;
-  threads_[move.thread]->take_step(move.departure);
+  Thread& thread = *threads_[move.thread];
+  // With other choices of store, a wait's condition might have looked at more.
+  const bool has_others =
+      thread.next().is_wait() && !instruments_.has_one_clock && memory_.model() == MemoryModel::cpp;
+  thread.take_step(move.departure,
+                   has_others ? thread.poised(move.thread).footprint() : Footprint());
   // These keep their order, so that check_always() is shown every state that it could tell apart.
   if (taken_.footprint.writes_any(checked_))
     taken_.footprint.add({.action = Action::ghost_write, .label = {"what is checked"}});
@@ -326,9 +335,7 @@ std::optional<Footprint> Execution::blocked_footprint(Choice thread) {
   const Alone alone;
   const ThreadReport::State state = threads_[thread]->state();
   if (state == ThreadReport::State::ready || state == ThreadReport::State::done) return {};
-  Footprint footprint;
-  footprint.add(next_of(thread));
-  return footprint;
+  return threads_[thread]->poised(thread).footprint();
 }
 
 const Access& Execution::next_of(Choice thread) const { return threads_[thread]->next(); }

@@ -74,6 +74,8 @@ class Execution {
   [[nodiscard]] std::size_t thread_count() const { return threads_.size(); }
   [[nodiscard]] std::vector<ThreadReport> reports() const;
   [[nodiscard]] const std::vector<Note>& notes() const { return notes_; }
+  /// Whether a thread has come to a check that needs one clock.
+  [[nodiscard]] bool wants_one_clock() const;
   [[nodiscard]] bool has_stale_step() const { return has_stale_step_; }
   [[nodiscard]] Memory& memory() { return memory_; }
   [[nodiscard]] Subject& subject() const { return *subject_; }

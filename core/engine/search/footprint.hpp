@@ -34,9 +34,9 @@ class Footprint {
       case Action::write:
       case Action::act:
       case Action::fence: return;
-      // A condition that stops early, as `a || b` does, does not show all that it depends on.
+      // Its condition's loads are added one by one.
       case Action::wait:
-      case Action::sleep: reads_all_ = true; return;
+      case Action::sleep: is_wait_ = true; return;
       case Action::load:
       case Action::ghost_read: break;
       case Action::lock: use = {0, true, Kind::takes}; break;
@@ -51,13 +51,14 @@ class Footprint {
                                                   : Kind::update;
     }
     use.variable = Digester<Label>::of(access.label);
-    uses_.push_back(use);
+    if (!std::ranges::contains(uses_, use)) uses_.push_back(use);
   }
 
   /// For a step that commutes with no other: a time-out, or one that ends the run.
   void conflict_with_all() { with_all_ = true; }
 
   [[nodiscard]] bool conflicts_with_all() const { return with_all_; }
+  [[nodiscard]] bool is_wait() const { return is_wait_; }
   /// Whether another thread can keep the step from being taken.
   [[nodiscard]] bool can_block() const { return can_block_; }
   [[nodiscard]] bool writes_any(std::span<const std::uint64_t> variables) const {
@@ -67,9 +68,7 @@ class Footprint {
   }
 
   [[nodiscard]] Relation relation_to(const Footprint& later) const {
-    const bool conflicts = with_all_ || later.with_all_ || (reads_all_ && later.writes_data()) ||
-                           (later.reads_all_ && writes_data());
-    Relation relation = conflicts ? Relation::conflicts : Relation::independent;
+    Relation relation = with_all_ || later.with_all_ ? Relation::conflicts : Relation::independent;
     for (const Use& first : uses_) {
       for (const Use& second : later.uses_) {
         if (first.variable != second.variable || !(first.writes || second.writes)) continue;
@@ -85,7 +84,7 @@ class Footprint {
   }
 
   [[nodiscard]] std::uint64_t digest() const {
-    std::uint64_t sum = engine::digest(with_all_, reads_all_, can_block_);
+    std::uint64_t sum = engine::digest(with_all_, is_wait_, can_block_);
     for (const Use& use : uses_) sum += engine::digest(use.variable, use.writes, use.kind);
     return sum;
   }
@@ -97,6 +96,8 @@ class Footprint {
     std::uint64_t variable;
     bool writes;
     Kind kind;
+
+    bool operator==(const Use&) const = default;
   };
 
   static Relation between(const Use& first, const Use& second) {
@@ -107,14 +108,9 @@ class Footprint {
                                                     : Relation::independent;
   }
 
-  [[nodiscard]] bool writes_data() const {
-    return std::ranges::any_of(uses_,
-                               [](const Use& use) { return use.writes && use.kind >= Kind::data; });
-  }
-
   boost::container::small_vector<Use, 4> uses_;
   bool with_all_ = false;
-  bool reads_all_ = false;
+  bool is_wait_ = false;
   bool can_block_ = false;
 };
 

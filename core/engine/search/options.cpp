@@ -7,16 +7,20 @@ namespace {
 /// Runs a wait's condition for a thread, and leaves no trace of it.
 class Rehearsal final : public Observer {
  public:
-  /// `others` gets each departure that goes further back at a load where this one says nothing.
-  Rehearsal(const Poised& poised, const Departure& departure, std::uint32_t most_back = 0,
-            std::vector<Departure>* others = nullptr)
-      : Observer(caretaker),
-        poised_(poised),
-        departure_(departure),
-        most_back_(most_back),
-        others_(others) {
+  /// For one of many rehearsals, which between them try every choice.
+  struct Survey {
+    std::uint32_t most_back;
+    std::vector<Departure> departures{1};  ///< Each rehearsal adds those that go further back.
+    Footprint footprint{};
+  };
+
+  Rehearsal(const Poised& poised, const Departure& departure, Survey* survey = nullptr)
+      : Observer(caretaker), poised_(poised), departure_(departure), survey_(survey) {
     in_condition_ = true;
   }
+
+  /// Stands for the stores that it read.
+  [[nodiscard]] std::uint64_t sources() const { return sources_; }
 
   bool passes() {
     const Memory::Trial trial(poised_.memory, poised_.thread);
@@ -37,8 +41,10 @@ class Rehearsal final : public Observer {
       load.back = is_allowed_ ? load.back : 0;
       return is_allowed_;
     }
-    for (std::uint32_t back = 1; is_allowed_ && back <= std::min(reach, most_back_); ++back) {
-      Departure& other = others_->emplace_back(departure_);
+    if (survey_ == nullptr) return false;
+    for (std::uint32_t back = 1; back <= std::min(reach, survey_->most_back) && is_allowed_;
+         ++back) {
+      Departure& other = survey_->departures.emplace_back(departure_);
       other.back.resize(nth);
       other.back.push_back(back);
     }
@@ -46,10 +52,16 @@ class Rehearsal final : public Observer {
   }
 
   void touch(const Access& access) override {
+    Memory& memory = poised_.memory;
+    if (survey_ != nullptr) survey_->footprint.add(access, memory.model());
     if (!access.has_order()) return;
     Access ruled = access;
     poised_.rules.apply_to(ruled);
-    poised_.memory.add(poised_.thread, ruled, nothing);
+    memory.add(poised_.thread, ruled, nothing);
+    if (!access.is_atomic()) return;
+    const Graph& graph = memory.graph();
+    const Event& store = graph[graph.store_of(graph.find(access.label), access.back)];
+    sources_ = digest(sources_, store.thread, store.time);
   }
   void before(const Access& /*access*/) override {}
   void after(const Access& /*access*/) override {}
@@ -59,22 +71,22 @@ class Rehearsal final : public Observer {
 
   const Poised& poised_;
   const Departure& departure_;
-  std::uint32_t most_back_;
-  std::vector<Departure>* others_;
+  Survey* survey_;
+  std::uint64_t sources_ = 1;
   std::size_t loads_ = 0;
   bool is_allowed_ = true;
 };
 
-void list_for_wait(const Poised& poised, std::vector<Option>& options, std::uint32_t most_back) {
-  std::vector<Departure> departures(1);
-  for (std::size_t i = 0; i < departures.size(); ++i) {
-    const Departure departure = departures[i];
-    if (!Rehearsal(poised, departure, most_back, &departures).passes()) continue;
-    // A wait is taken to depend on every write, so no name need outlast one.
-    std::uint64_t name = 1;
-    for (const std::uint32_t back : departure.back) name = digest(name, back);
-    options.push_back({{poised.thread, departure}, name});
+/// Adds the options of a wait, and returns its footprint.
+Footprint survey_wait(const Poised& poised, std::vector<Option>& options, std::uint32_t most_back) {
+  Rehearsal::Survey survey{most_back};
+  survey.footprint.add(poised.next);
+  for (std::size_t i = 0; i < survey.departures.size(); ++i) {
+    const Departure departure = survey.departures[i];
+    Rehearsal rehearsal(poised, departure, &survey);
+    if (rehearsal.passes()) options.push_back({{poised.thread, departure}, rehearsal.sources()});
   }
+  return survey.footprint;
 }
 
 }  // namespace
@@ -88,7 +100,7 @@ bool depart(const Memory& memory, const Departure& departure, std::size_t nth, A
 }
 
 void Poised::list(std::vector<Option>& options, std::uint32_t most_back) const {
-  if (next.is_wait()) return list_for_wait(*this, options, most_back);
+  if (next.is_wait()) return void(survey_wait(*this, options, most_back));
   if (!next.is_atomic()) return options.push_back({thread});
   const VariableId variable = memory.graph().find(next.label);
   const std::uint32_t reach = std::min(memory.reach(thread, variable), most_back);
@@ -109,6 +121,14 @@ void Poised::list(std::vector<Option>& options, std::uint32_t most_back) const {
     departure.fails_spuriously = true;
     if (next.is_weak && may_fail_spuriously) offer();
   }
+}
+
+Footprint Poised::footprint() const {
+  std::vector<Option> unused;
+  if (next.is_wait()) return survey_wait(*this, unused, UINT32_MAX);
+  Footprint footprint;
+  footprint.add(next);
+  return footprint;
 }
 
 bool Poised::allows(const Departure& departure) const {

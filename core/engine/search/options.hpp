@@ -6,6 +6,7 @@
 
 #include "engine/events/observer.hpp"
 #include "engine/memory/memory.hpp"
+#include "engine/search/footprint.hpp"
 #include "engine/search/move.hpp"
 
 namespace ringside::engine {
@@ -34,6 +35,8 @@ struct Poised {
   /// Adds those that the model allows, newest first, going back at most so many stores.
   /// A wait has those that make its condition true.
   void list(std::vector<Option>& options, std::uint32_t most_back) const;
+  /// For a wait, that is all that its condition could look at now, whether it comes true or not.
+  [[nodiscard]] Footprint footprint() const;
   [[nodiscard]] bool allows(const Departure& departure) const;
 };
 

@@ -21,6 +21,8 @@ bool follows_any(const Node& step, ThreadSet threads, std::size_t since) {
 /// Finds the threads that could begin a run from `at` in which the latecomer comes first.
 void reverse(Tree& tree, Path path, std::size_t at, const Latecomer& step) {
   Node& node = *path[at];
+  // A condition that stops early, as `a || b` does, does not show who else could make it true.
+  if (step.footprint.is_wait()) return tree.want(node, node.enabled);
   const Choice overtaken = path[at + 1]->move().thread;
   ThreadSet bound = only(overtaken);  // to come after the step at `at`
   ThreadSet seen = 0;

@@ -96,7 +96,7 @@ class Searcher {
     if (options_.reduce && node.asleep != node.enabled && was_searched(execution, node))
       return End::joined_another;
     const ThreadSet awake = node.enabled & ~node.asleep;
-    if (options_.reduce && (awake == 0 || execution.only_time_outs())) reverse_blocked(execution);
+    if (options_.reduce) reverse_blocked(execution, awake == 0 || execution.only_time_outs());
     if (awake == 0) return End::no_move;
     if (node.depth == longest_run) {
       shared_.met_step_limit = true;
@@ -163,9 +163,12 @@ class Searcher {
     return true;
   }
 
-  /// A step that is blocked now might have been taken earlier.
-  void reverse_blocked(Execution& execution) {
+  /// A step that is blocked now might have been taken earlier. A lock will show that when it is
+  /// taken, if the run goes on, but a wait may by then look at other variables.
+  void reverse_blocked(Execution& execution, bool locks_too) {
     for (Choice thread = 0; thread < execution.thread_count(); ++thread) {
+      if (execution.can_step(thread) && !locks_too) continue;
+      if (!execution.next_of(thread).is_wait() && !locks_too) continue;
       if (const auto footprint = execution.blocked_footprint(thread)) {
         reverse_races(tree_, path_, {thread, *footprint, Reversal::exact});
         tree_.add_later(*path_.back(), thread, *footprint);

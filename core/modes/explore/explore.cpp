@@ -18,10 +18,16 @@ using Result = Exploration::Result;
 // After a latent violation, how many more runs to spend looking for one that a user would see.
 constexpr std::uint64_t runs_after_a_latent_violation = 10'000;
 
-/// Adds one search to what has been found. Returns whether it held.
-bool holds_in(const engine::SubjectMaker& make, engine::SearchOptions options,
-              std::uint64_t patience, Exploration& found) {
+/// A search under one model.
+struct Pass : Exploration {
+  bool wants_one_clock = false;
+};
+
+Pass search_once(const engine::SubjectMaker& make, engine::SearchOptions options,
+                 std::uint64_t patience) {
+  Pass found;
   options.on_run = [&](engine::Execution& execution, const engine::ScheduleSource& schedule) {
+    found.wants_one_clock = found.wants_one_clock || execution.wants_one_clock();
     const Verdict verdict = execution.verdict();
     if (verdict && (!found.violation || (found.violation->latent && !verdict->latent))) {
       found.violation = verdict;
@@ -31,26 +37,30 @@ bool holds_in(const engine::SubjectMaker& make, engine::SearchOptions options,
     return !found.violation || (found.violation->latent && patience > 0);
   };
   const engine::SearchEnd end = engine::search(make, options);
-  found.executions += end.executions;
+  found.executions = end.executions;
   found.met_step_limit = end.met_step_limit;
-  if (found.violation) found.result = Result::violated;
-  if (found.violation || !end.exhausted) return false;
-  if (const Verdict missed = engine::audit_states(make, options.instruments))
-    throw std::logic_error("the search missed what a random run found: " + missed->message);
-  return true;
-}
-
-/// The search with no stale loads is the smaller one, and its failures are easier to follow. It
-/// also makes the checks that need one clock.
-Exploration search_under(const engine::Rules& rules, const Play& play,
-                         const engine::SearchOptions& options, std::uint64_t patience) {
-  Exploration found;
-  if (holds_in(play.maker({engine::MemoryModel::sc, rules.orders}), options, patience, found) &&
-      (rules.model == engine::MemoryModel::sc ||
-       holds_in(play.maker(rules), options, patience, found))) {
+  if (found.violation) {
+    found.result = Result::violated;
+  } else if (end.exhausted) {
+    if (const Verdict missed = engine::audit_states(make, options.instruments))
+      throw std::logic_error("the search missed what a random run found: " + missed->message);
     found.result = Result::holds;
   }
   return found;
+}
+
+/// A second search, with no stale loads, makes the checks that need one clock. Its failures are
+/// also easier to follow.
+Exploration search_under(const engine::Rules& rules, const Play& play,
+                         const engine::SearchOptions& options, std::uint64_t patience) {
+  Pass found = search_once(play.maker(rules), options, patience);
+  const bool needs_a_second =
+      found.violation ? patience > 0 : found.result == Result::holds && found.wants_one_clock;
+  if (rules.model == engine::MemoryModel::sc || !needs_a_second) return found;
+  Pass second = search_once(play.maker({engine::MemoryModel::sc, rules.orders}), options, patience);
+  found.executions = second.executions += found.executions;
+  found.holds_under_sc = second.result == Result::holds;
+  return found.violation && !second.violation ? found : second;
 }
 
 }  // namespace
@@ -104,8 +114,8 @@ std::string progress_sentence(const engine::SearchProgress& progress,
 
 std::string staleness_sentence(const Exploration& found) {
   if (found.stale_steps() == 0) return {};
-  return std::format("This run has {}. Under sequential consistency nothing fails.",
-                     counted(found.stale_steps(), "stale step"));
+  return std::format("This run has {}.{}", counted(found.stale_steps(), "stale step"),
+                     found.holds_under_sc ? " Under sequential consistency nothing fails." : "");
 }
 
 std::string step_limit_sentence() {

@@ -17,6 +17,7 @@ struct Exploration {
   bool met_step_limit = false;
   engine::Schedule schedule;  ///< If violated: a short one that fails.
   Verdict violation;
+  bool holds_under_sc = false;  ///< If violated.
 
   [[nodiscard]] std::size_t stale_steps() const;
 };
@@ -26,7 +27,7 @@ struct Exploration {
 /// One searching thread for each core that this process may use.
 [[nodiscard]] std::size_t all_cores();
 
-/// Searches the play's executions for a violation. One that needs no stale load is found first.
+/// Searches the play's executions for a violation. One that needs no stale load is preferred.
 [[nodiscard]] Exploration explore(const Play& play, const engine::SearchOptions& options);
 /// Only the verdict, under other rules than the scenario's.
 [[nodiscard]] Exploration::Result verdict_under(const engine::Rules& rules, const Play& play,
