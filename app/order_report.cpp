@@ -6,9 +6,7 @@ namespace ringside::app {
 
 namespace {
 
-std::string source_of(const engine::Site& site) {
-  return std::format("{}:{}", site.file, site.line);
-}
+std::string line_of(const engine::Site& site) { return std::format("{}:{}", site.file, site.line); }
 
 void print_cures(const core::OrderStudy& study) {
   if (study.cures.empty() && study.is_complete) std::print("No stronger orders cure this.\n");
@@ -16,7 +14,7 @@ void print_cures(const core::OrderStudy& study) {
     std::print("Cure {}:\n", number++);
     for (const auto& [site, order] : cure) {
       std::print("  {:<8} for {}  ({})\n", engine::name_of(order), study.operation_at(site),
-                 source_of(site));
+                 line_of(site));
     }
   }
 }
@@ -26,7 +24,7 @@ void print_weakest(const core::OrderStudy& study) {
   for (const auto& [site, access, weakest] : study.places) {
     std::print("{:<9}{:<9}{}  ({})\n", engine::name_of(access.order),
                weakest ? engine::name_of(*weakest) : "unknown", study.operation_at(site),
-               source_of(site));
+               line_of(site));
   }
 }
 
@@ -35,7 +33,7 @@ void print_weakest(const core::OrderStudy& study) {
 void add_to_json(Json& json, const core::OrderStudy& study, const core::Exploration& found) {
   json["orders"] = Json::array();
   for (const auto& [site, access, weakest] : study.places) {
-    json["orders"].push_back({{"source", source_of(site)},
+    json["orders"].push_back({{"source", line_of(site)},
                               {"operation", study.operation_at(site)},
                               {"written", engine::name_of(access.order)},
                               {"weakest", weakest ? Json(engine::name_of(*weakest)) : Json()},
@@ -47,7 +45,7 @@ void add_to_json(Json& json, const core::OrderStudy& study, const core::Explorat
   for (const engine::OrderChanges& cure : study.cures) {
     Json& changes = json["cures"].emplace_back(Json::array());
     for (const auto& [site, order] : cure)
-      changes.push_back({{"source", source_of(site)}, {"order", engine::name_of(order)}});
+      changes.push_back({{"source", line_of(site)}, {"order", engine::name_of(order)}});
   }
 }
 

@@ -155,8 +155,9 @@ class CommandLineTest : public QObject, Folder {
     QCOMPARE(weak.status, 1);
     QCOMPARE(weak.json["memory"], "c++");
     const QJsonArray steps = weak.json["violation"]["steps"].toArray();
-    QCOMPARE(std::ranges::count_if(steps, [](QJsonValue step) { return step["stale"].toBool(); }),
-             1);
+    QCOMPARE(
+        std::ranges::count_if(steps, [](const QJsonValue& step) { return step["stale"].toBool(); }),
+        1);
     QCOMPARE(weak.json["cures"][0][0]["order"], "seq_cst");
     QVERIFY(weak.json["cures"][0][0]["source"].toString().contains("window-both-miss.hpp:"));
 

@@ -13,7 +13,7 @@ namespace {
 using Memory = core::MemoryView;
 
 constexpr double name_width = 78;
-constexpr double row_height = 55;
+constexpr double variable_height = 55;
 constexpr double store_height = 23;
 constexpr double gap = 13;
 constexpr double marker_radius = 8.5;
@@ -144,8 +144,8 @@ void paint_memory(Canvas& canvas, const QRectF& area, const core::Frame& frame, 
   // In one column or two, whichever lets it be larger.
   const auto zoom_for = [&](std::size_t rows) {
     const double width = width_of(variables.first(rows)) + width_of(variables.subspan(rows));
-    return std::min({area.width() / width, area.height() / (static_cast<double>(rows) * row_height),
-                     most_zoom});
+    return std::min({area.width() / width,
+                     area.height() / (static_cast<double>(rows) * variable_height), most_zoom});
   };
   const std::size_t half = (variables.size() + 1) / 2;
   const std::size_t rows = zoom_for(half) > zoom_for(variables.size()) ? half : variables.size();
@@ -155,7 +155,8 @@ void paint_memory(Canvas& canvas, const QRectF& area, const core::Frame& frame, 
   painter.translate(area.topLeft());
   painter.scale(zoom_for(rows), zoom_for(rows));
   for (std::size_t i = 0; i < variables.size(); ++i) {
-    const QPointF corner(i < rows ? 0 : width, 10 + static_cast<double>(i % rows) * row_height);
+    const QPointF corner(i < rows ? 0 : width,
+                         10 + static_cast<double>(i % rows) * variable_height);
     Row(canvas, frame, variables[i], corner).paint(slide);
   }
   painter.restore();

@@ -56,7 +56,7 @@ class Graph {
  public:
   using Events = boost::container::small_vector<EventId, 6>;
 
-  struct Variable {
+  struct Variable {  // NOLINT(bugprone-exception-escape): a small_vector's move could allocate.
     Label label;
     std::uint64_t key;  ///< The label's digest.
     DigestAt digest_at;

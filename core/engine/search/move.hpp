@@ -1,6 +1,5 @@
 #pragma once
 
-#include <boost/container/small_vector.hpp>
 #include <cstddef>
 #include <cstdint>
 #include <vector>
@@ -18,7 +17,7 @@ using ThreadSet = std::uint64_t;
 struct Departure {
   /// For each atomic access in it, how many stores to go back from the newest. Only a wait has
   /// more than one. It never ends in 0.
-  boost::container::small_vector<std::uint32_t, 2> back{};
+  std::vector<std::uint32_t> back{};
   bool fails_spuriously = false;
 
   [[nodiscard]] bool is_stale() const { return !back.empty(); }

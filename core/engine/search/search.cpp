@@ -148,7 +148,8 @@ class Searcher {
 
   /// If another run has come to this state and tried all that we would, this one ends here.
   bool was_searched(const Execution& execution, Node& node) {
-    if (node.options.size() == 1 || !(node.state = execution.state())) return false;
+    if (node.options.size() > 1) node.state = execution.state();
+    if (!node.state) return false;
     const std::optional<Visited::State> known = tree_.find(*node.state, later_);
     if (!known) return false;
     if ((known->asleep & ~node.options_asleep) != 0) {

@@ -108,7 +108,7 @@ Telling follow_exactly(const Play& play, engine::Instruments instruments) {
 class Retelling {
  public:
   Retelling(const Play& play, const Telling& story)
-      : story_(story), run_(play.maker()), to_come_(run_.thread_count()) {
+      : run_(play.maker()), to_come_(run_.thread_count()) {
     for (const SavedStep& step : story.steps) to_come_[step.thread].push_back(&step);
     // A thread that is now blocked where it was not catches up as soon as it can.
     while (const std::optional<Choice> thread = next_in_turn()) retell_step(*thread);
@@ -170,7 +170,6 @@ class Retelling {
     return true;
   }
 
-  const Telling& story_;
   Execution run_;
   std::vector<std::deque<const SavedStep*>> to_come_;
   engine::Schedule schedule_;

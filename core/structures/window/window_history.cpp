@@ -104,7 +104,7 @@ class OrderFinder {
   }
 
  private:
-  struct State {
+  struct State {  // NOLINT(bugprone-exception-escape): a small_vector's move could allocate.
     Bounds bounds;
     boost::container::small_vector<Moments, 4> left;  ///< Of each thread.
     boost::container::small_vector<std::size_t, 4> to_try{};
