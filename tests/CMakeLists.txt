@@ -30,6 +30,10 @@ function(add_test_program folder library)
     add_test(NAME ${folder}/${name} COMMAND ${launcher} $<TARGET_FILE:${target}> ${name})
     set_tests_properties(${folder}/${name} PROPERTIES ENVIRONMENT
       "QT_QPA_PLATFORM=offscreen;TSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/support/tsan.supp")
+    if(folder STREQUAL search)
+      # That check maps a second stack for each fiber, which makes a search eight times slower.
+      set_property(TEST ${folder}/${name} APPEND PROPERTY ENVIRONMENT ASAN_OPTIONS=detect_stack_use_after_return=0)
+    endif()
   endforeach()
 endfunction()
 
