@@ -16,6 +16,7 @@
 #include "files/knobs.hpp"
 #include "files/scenario_file.hpp"
 #include "model/wording.hpp"
+#include "modes/measure/sweep.hpp"
 
 namespace ringside::app {
 
@@ -96,7 +97,7 @@ Exit explore(const Arguments& arguments) {
   engine::SearchProgress progress;
   const engine::SearchOptions options{.deadline = deadline_after(limit),
                                       .stop = interruption(),
-                                      .jobs = arguments.jobs.value_or(core::all_cores()),
+                                      .jobs = arguments.jobs.value_or(core::cores()),
                                       .progress = &progress};
   std::optional<std::jthread> ticker;
   if (isatty(STDERR_FILENO) == 1) ticker.emplace(show_progress, std::cref(progress));

@@ -6,15 +6,13 @@ namespace ringside::app {
 
 namespace {
 
-std::string line_of(const engine::Site& site) { return std::format("{}:{}", site.file, site.line); }
-
 void print_cures(const core::OrderStudy& study) {
   if (study.cures.empty() && study.is_complete) std::print("No stronger orders cure this.\n");
   for (std::size_t number = 1; const engine::OrderChanges& cure : study.cures) {
     std::print("Cure {}:\n", number++);
     for (const auto& [site, order] : cure) {
       std::print("  {:<8} for {}  ({})\n", engine::name_of(order), study.operation_at(site),
-                 line_of(site));
+                 source_of(site));
     }
   }
 }
@@ -24,7 +22,7 @@ void print_weakest(const core::OrderStudy& study) {
   for (const auto& [site, access, weakest] : study.places) {
     std::print("{:<9}{:<9}{}  ({})\n", engine::name_of(access.order),
                weakest ? engine::name_of(*weakest) : "unknown", study.operation_at(site),
-               line_of(site));
+               source_of(site));
   }
 }
 
@@ -33,7 +31,7 @@ void print_weakest(const core::OrderStudy& study) {
 void add_to_json(Json& json, const core::OrderStudy& study, const core::Exploration& found) {
   json["orders"] = Json::array();
   for (const auto& [site, access, weakest] : study.places) {
-    json["orders"].push_back({{"source", line_of(site)},
+    json["orders"].push_back({{"source", source_of(site)},
                               {"operation", study.operation_at(site)},
                               {"written", engine::name_of(access.order)},
                               {"weakest", weakest ? Json(engine::name_of(*weakest)) : Json()},
@@ -45,7 +43,7 @@ void add_to_json(Json& json, const core::OrderStudy& study, const core::Explorat
   for (const engine::OrderChanges& cure : study.cures) {
     Json& changes = json["cures"].emplace_back(Json::array());
     for (const auto& [site, order] : cure)
-      changes.push_back({{"source", line_of(site)}, {"order", engine::name_of(order)}});
+      changes.push_back({{"source", source_of(site)}, {"order", engine::name_of(order)}});
   }
 }
 

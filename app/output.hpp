@@ -19,8 +19,11 @@ inline void print_json(const Json& json) {
 }
 
 /// "core/ringside/ring/ring.hpp:142", or nothing.
+[[nodiscard]] inline std::string source_of(const engine::Site& site) {
+  return site.line == 0 ? "" : std::format("{}:{}", site.file, site.line);
+}
 [[nodiscard]] inline std::string source_of(const std::source_location& where) {
-  return where.line() == 0 ? "" : std::format("{}:{}", where.file_name(), where.line());
+  return source_of(engine::Site::of(where));
 }
 
 [[nodiscard]] inline Json steps_as_json(const core::StepRun& run) {

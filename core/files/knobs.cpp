@@ -59,6 +59,7 @@ void add_knobs(std::vector<Knob>& knobs, std::string_view path) {
       if (!line.contains(call)) continue;
       Knob knob{{std::string(path), number},
                 std::format("{} {}", path.substr(path.rfind('/') + 1), function),
+                function,
                 action,
                 Order::seq_cst,
                 {number, line.find(call), call.size()}};

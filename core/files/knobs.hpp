@@ -15,6 +15,7 @@ struct Knob {
   /// Such as "ring.hpp publish", or "ring.hpp move_head 2" for a function's second. Saved files
   /// have this, as line numbers change.
   std::string name;
+  std::string_view function;
   engine::Action action;  ///< A load, a store, a fence, or `exchange` for any other.
   engine::Order written;
 

@@ -6,6 +6,7 @@
 
 #include "files/knobs.hpp"
 #include "modes/explore/explore.hpp"
+#include "modes/measure/sweep.hpp"
 #include "tests/search/mix.hpp"
 #include "tests/support/test.hpp"
 
@@ -88,7 +89,7 @@ class LibraryTest : public QObject {
   void every_large_mix_holds() {
     if (!is_soak()) QSKIP("./run soak searches these");
     for (const Scenario& each : mixes_in("large_mixes.txt")) {
-      const Exploration found = explore(Play(each), {.jobs = all_cores()});
+      const Exploration found = explore(Play(each), {.jobs = cores()});
       QVERIFY2(found.result == Exploration::Result::holds, each.name.c_str());
     }
   }

@@ -1,6 +1,7 @@
 #include "ui/modes/explore_mode.hpp"
 
 #include "model/wording.hpp"
+#include "modes/measure/sweep.hpp"
 #include "ui/panels/flaw_panel.hpp"
 #include "ui/panels/order_menu.hpp"
 #include "ui/panels/script_editor.hpp"
@@ -182,7 +183,7 @@ void ExploreMode::study_orders() {
   searcher_.start(
       [scenario = document_.scenario(), verdict = result_->result](const Job::Progress& job) {
         return core::study_orders(core::Play(scenario), verdict, core::knob_at,
-                                  {.stop = job.stop, .jobs = core::all_cores()});
+                                  {.stop = job.stop, .jobs = core::cores()});
       },
       [this](const Job::Result<core::OrderStudy>& study) {
         if (!is_current()) return;
@@ -204,7 +205,7 @@ void ExploreMode::show_study(const core::OrderStudy& study) {
     for (const auto& [site, order] : offer) {
       const core::Knob& knob = *core::knob_at(site);
       changes << qformat("{} for {}, in {}", order_text(knob, order), study.operation_at(site),
-                         qt(knob.name).section(' ', 1, 1));
+                         knob.function);
     }
     auto* item = new QListWidgetItem(changes.join("; "), steps_);
     item->setToolTip(plain_tooltip(item->text()));

@@ -36,9 +36,8 @@ void MemoryCard::offer_orders() {
     const core::Knob* knob = core::knob_at(site);
     if (knob == nullptr) continue;
     const QString order = order_text(*knob, knob->order_under(rules));
-    add_orders(*menu.addMenu(
-                   qformat("{}, in {}\t{}", operation, qt(knob->name).section(' ', 1, 1), order)),
-               *knob, document_);
+    add_orders(*menu.addMenu(qformat("{}, in {}\t{}", operation, knob->function, order)), *knob,
+               document_);
   }
   if (met.empty()) menu.addAction("Take some steps first")->setEnabled(false);
   menu.addSeparator();

@@ -91,6 +91,12 @@ class Graph {
     return variables_[variable].stores.rbegin()[back];
   }
 
+  /// The store that a thread has just read, by a load or an update.
+  [[nodiscard]] const Event& last_read_by(std::size_t thread) const {
+    const Event& last = at(thread, time_of(thread));
+    return events_[(last.is_update ? at(thread, last.time - 1) : last).store];
+  }
+
   /// An access needs its `variable`, and as its `store` the one that it reads or comes just after.
   Event& add(Event event);
   void remove_last();

@@ -218,15 +218,13 @@ void Execution::run_setup() {
 }
 
 void Execution::observe(Choice thread, const Access& access) {
-  const Graph& graph = memory_.graph();
-  if (access.is_atomic() && access.action != Action::store) {
-    if (const VariableId variable = graph.find(access.label); variable != nothing) {
-      const std::uint32_t source = graph[graph.store_of(variable, access.back)].step;
-      if (source != nothing) taken_.sources.push_back(source);
-    }
-  }
   taken_.footprint.add(access, memory_.model());
   memory_.add(thread, access, steps_ - 1);
+  const Graph& graph = memory_.graph();
+  if (access.is_atomic() && access.action != Action::store) {
+    const std::uint32_t source = graph.last_read_by(thread).step;
+    if (source != nothing) taken_.sources.push_back(source);
+  }
   races_.observe(access, graph.at(thread, graph.time_of(thread)));
   values_.observe(access);
 }

@@ -59,8 +59,7 @@ class Rehearsal final : public Observer {
     poised_.rules.apply_to(ruled);
     memory.add(poised_.thread, ruled, nothing);
     if (!access.is_atomic()) return;
-    const Graph& graph = memory.graph();
-    const Event& store = graph[graph.store_of(graph.find(access.label), access.back)];
+    const Event& store = memory.graph().last_read_by(poised_.thread);
     sources_ = digest(sources_, store.thread, store.time);
   }
   void before(const Access& /*access*/) override {}

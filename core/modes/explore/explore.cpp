@@ -1,7 +1,5 @@
 #include "modes/explore/explore.hpp"
 
-#include <sched.h>
-
 #include <array>
 #include <cmath>
 #include <format>
@@ -73,13 +71,6 @@ std::size_t Exploration::stale_steps() const {
 const char* name_of(Result result) {
   constexpr std::array names{"holds", "violated", "incomplete"};
   return names.at(static_cast<std::size_t>(result));
-}
-
-std::size_t all_cores() {
-  cpu_set_t cores;
-  return sched_getaffinity(0, sizeof cores, &cores) == 0
-             ? static_cast<std::size_t>(CPU_COUNT(&cores))
-             : 1;
 }
 
 Exploration explore(const Play& play, const engine::SearchOptions& options) {

@@ -24,9 +24,6 @@ struct Exploration {
 
 [[nodiscard]] const char* name_of(Exploration::Result result);
 
-/// One searching thread for each core that this process may use.
-[[nodiscard]] std::size_t all_cores();
-
 /// Searches the play's executions for a violation. One that needs no stale load is preferred.
 [[nodiscard]] Exploration explore(const Play& play, const engine::SearchOptions& options);
 /// Only the verdict, under other rules than the scenario's.

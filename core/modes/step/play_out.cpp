@@ -3,6 +3,7 @@
 #include <ringside/sync/parking.hpp>
 
 #include "model/bad_input.hpp"
+#include "modes/measure/sweep.hpp"
 
 namespace ringside::core {
 
@@ -37,7 +38,7 @@ Findings::Findings(Scenario scenario, const Viewport& viewport, const std::stop_
   StepRun run(scenario);
   try {
     Exploration::operator=(
-        explore(run.play(), {.stop = stop, .jobs = all_cores(), .progress = &progress}));
+        explore(run.play(), {.stop = stop, .jobs = cores(), .progress = &progress}));
   } catch (const std::bad_alloc&) {
     executions = progress.executions;  // and it is incomplete
   }

@@ -6,10 +6,10 @@
 #include <format>
 #include <map>
 #include <ranges>
-#include <set>
 
 #include "engine/search/search.hpp"
 #include "model/bad_input.hpp"
+#include "modes/step/story.hpp"
 
 namespace ringside::core {
 
@@ -178,41 +178,20 @@ class Retelling {
 /// Among the runs with no stale load, and then among those that the scenario allows.
 std::optional<engine::Schedule> search_for(const auto& is_wanted, const Play& play,
                                            const std::stop_token& stop) {
-  std::optional<engine::Schedule> found;
   const engine::Rules& rules = play.scenario.rules;
-  for (const engine::MemoryModel model :
-       std::set{engine::MemoryModel::sc, rules.model} | std::views::reverse) {
+  std::optional<engine::Schedule> found;
+  const auto search_under = [&](engine::MemoryModel model) {
     int runs = 0;
     const auto on_run = [&](const Execution& run, const engine::ScheduleSource& schedule) {
       if (is_wanted(run)) found = schedule();
       return !found && ++runs < most_runs_searched;
     };
     engine::search(play.maker({model, rules.orders}), {.stop = stop, .on_run = on_run});
-    if (found) return engine::freshen(play.maker(), *found, {});
-  }
-  return {};
-}
-
-/// What each thread's operations came to.
-using Results = std::map<std::string, std::vector<std::string>>;
-
-Results results_in(const Story& story) {
-  Results results;
-  for (const Story::Act& act : story.acts) {
-    for (const std::string& result : act.results) results[act.thread].push_back(result);
-  }
-  return results;
-}
-
-bool tells(const Story& story, const Results& wanted, const Execution& run, const Play& play) {
-  const Verdict verdict = run.verdict();
-  if ((verdict ? verdict->kind.name : "") != story.violation || run.is_over() != story.is_over)
-    return false;
-  Results results;
-  for (const engine::Note& note : run.notes()) {
-    if (note.time > 0) results[play.cast[note.thread].name].push_back(notation_of(note.result));
-  }
-  return results == wanted;
+  };
+  search_under(engine::MemoryModel::sc);
+  if (!found && rules.model != engine::MemoryModel::sc) search_under(rules.model);
+  if (!found) return {};
+  return engine::freshen(play.maker(), *found, {});
 }
 
 /// The saved steps, each with the operation that the story says it was part of.
@@ -237,9 +216,7 @@ Fit fit_to_story(const Play& play, Fit as_it_stands, const std::stop_token& stop
   const Story& story = play.scenario.story;
   const std::optional<Telling> telling = as_the_story_has_it(play);
   if (!telling) return as_it_stands;
-  const auto tells_it = [&, wanted = results_in(story)](const Execution& run) {
-    return tells(story, wanted, run, play);
-  };
+  const TellsStory tells_it(play);
   const Retelling retold(play, *telling);
   if (tells_it(retold.run())) return {retold.schedule(), {}, Refit::same_story};
   if (!story.is_over) return as_it_stands;
@@ -259,33 +236,6 @@ std::string step_name(const engine::Access& access) {
                                     "wait", "sleep", "read", "write",  "renew",    "do"};
   static_assert(verbs.size() == std::to_underlying(engine::Action::act) + 1);
   return std::format("{} {}", verbs.at(std::to_underlying(access.action)), access.label.name);
-}
-
-Story story_of(const Play& play, const engine::Schedule& schedule) {
-  Execution run(play.maker());
-  Story story;
-  std::vector<std::vector<std::size_t>> acts(run.thread_count());  // of each thread
-  std::size_t notes = run.notes().size();
-  for (std::size_t step = 1; const engine::Move& move : schedule) {
-    const std::string& name = play.cast.members()[move.thread].name;
-    const Execution::Taken& taken = run.advance(move);
-    // An operation that takes no step has an act too, so that the acts can be counted.
-    for (auto& own = acts[move.thread]; own.size() <= taken.operation;) {
-      const Script& script = play.scenario.threads[move.thread].script;
-      story.acts.push_back(
-          {name, own.size() < script.size() ? script[own.size()].text : "leave", step, step});
-      own.push_back(story.acts.size() - 1);
-    }
-    Story::Act& act = story.acts[acts[move.thread].back()];
-    act.last_step = step++;
-    for (; notes < run.notes().size(); ++notes) {
-      const engine::Note& note = run.notes()[notes];
-      if (note.thread == taken.step.thread) act.results.push_back(notation_of(note.result));
-    }
-  }
-  story.violation = run.verdict().value_or(engine::Violation{}).kind.name;
-  story.is_over = run.is_over();
-  return story;
 }
 
 std::string Misfit::sentence() const {

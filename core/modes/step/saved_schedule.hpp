@@ -39,8 +39,6 @@ struct Fit {
 /// A run that cannot be retold is searched for, which can take seconds, unless a stop is requested.
 [[nodiscard]] Fit fit_saved_schedule(const Play& play, const std::stop_token& stop = {});
 
-[[nodiscard]] Story story_of(const Play& play, const engine::Schedule& schedule);
-
 /// A step's name in a saved run, such as "load start".
 [[nodiscard]] std::string step_name(const engine::Access& access);
 

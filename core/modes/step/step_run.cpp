@@ -5,6 +5,7 @@
 
 #include "engine/search/search.hpp"
 #include "modes/step/memory_story.hpp"
+#include "modes/step/story.hpp"
 
 namespace ringside::core {
 
