@@ -108,6 +108,7 @@ inline bool has_a_failure(const Outcomes& outcomes) {
 /// one may miss other outcomes.
 inline void require_the_same(const Outcomes& reduced, const Outcomes& all,
                              engine::MemoryModel model) {
+  RC_ASSERT(std::ranges::includes(all, reduced));
   RC_ASSERT(has_a_failure(reduced) == has_a_failure(all));
   const bool is_exact =
       model == engine::MemoryModel::sc ? !all.contains("violated") : !has_a_failure(all);
