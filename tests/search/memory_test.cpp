@@ -166,6 +166,12 @@ class MemoryTest : public QObject {
     QCOMPARE(weakest_publish("write 1 | attach oldest; wait"), Order::seq_cst);
   }
 
+  void progress_does_not_deny_a_violation_that_has_been_found() {
+    engine::SearchProgress progress;
+    QVERIFY(explore(Play(load_scenario("window-both-miss")), {.progress = &progress}).violation);
+    QVERIFY(!progress_sentence(progress, {}).contains("no violation"));
+  }
+
   void a_study_that_is_cut_short_says_so() {
     const OrderStudy found = study_orders(Play(mix("ring", "write 1 | attach oldest")),
                                           Exploration::Result::holds, knob_at, {.deadline = {}});

@@ -82,6 +82,11 @@ class MemoryModeTest : public QObject {
     QVERIFY(!stores->isVisible());
     desk.press(Qt::Key_M);
     QVERIFY(stores->isVisible());
+    desk.window.document().open(core::load_scenario("window-both-miss"));
+    QVERIFY(stores->isVisible());
+    desk.window.document().open(core::load_scenario("counter"));
+    desk.click("Step");
+    QVERIFY(!stores->isVisible());
   }
 };
 

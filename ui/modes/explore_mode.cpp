@@ -1,5 +1,7 @@
 #include "ui/modes/explore_mode.hpp"
 
+#include <QCoreApplication>
+
 #include "model/wording.hpp"
 #include "modes/measure/sweep.hpp"
 #include "ui/panels/flaw_panel.hpp"
@@ -172,7 +174,11 @@ void ExploreMode::show_run(const core::Findings& found) {
     item->setToolTip(plain_tooltip(item->text()));
     if (step.is_stale) item->setForeground(Theme::current().bad);
   }
-  steps_->scrollToBottom();
+  // Once the longer verdict above it has taken its room.
+  QTimer::singleShot(0, steps_, [this] {
+    QCoreApplication::sendPostedEvents(nullptr, QEvent::LayoutRequest);
+    steps_->scrollToBottom();
+  });
 }
 
 void ExploreMode::study_orders() {

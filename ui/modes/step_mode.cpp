@@ -130,6 +130,8 @@ void StepMode::reload(Document::Change change) {
   if (change == Document::Change::opened) {
     view_->set_structure(*document_.scenario().structure);
     left_tabs_->setCurrentWidget(threads_);
+    shows_memory_->setChecked(false);
+    has_offered_memory_ = false;
   }
   const core::Scenario& scenario = document_.scenario();
   std::stop_source no_search;
@@ -143,8 +145,6 @@ void StepMode::reload(Document::Change change) {
   }
   steps_saved_ = was_unsaved && !choices.empty() ? 0 : run_->steps_in_all();
   refresh();
-  if (scenario.flaw != nullptr && scenario.flaw->needs == core::Needs::a_stale_load)
-    shows_memory_->setChecked(true);
 }
 
 void StepMode::search_for_saved_run() {
@@ -220,8 +220,10 @@ void StepMode::refresh() {
   view_->show_frame(frame_);
   threads_->show_threads(frame_->threads);
   memory_->show_run(*run_, frame_);
-  if (frame_->memory.has_stale_step && !std::exchange(has_met_a_stale_step_, true))
-    shows_memory_->setChecked(true);
+  const core::Flaw* flaw = run_->play().scenario.flaw;
+  const bool needs_memory = frame_->memory.has_stale_step ||
+                            (flaw != nullptr && flaw->needs == core::Needs::a_stale_load);
+  if (needs_memory && !std::exchange(has_offered_memory_, true)) shows_memory_->setChecked(true);
   const std::size_t position = run_->position();
   if (position > 0 || !threads_->currentIndex().isValid()) {
     const Choice last = position > 0 ? run_->steps()[position - 1].thread : 0;

@@ -77,8 +77,8 @@ class StepMode final : public Mode {
   QTimer player_;
 
   std::unique_ptr<core::StepRun> run_;
-  std::size_t steps_saved_ = 0;        // of all branches together
-  bool has_met_a_stale_step_ = false;  // the first opens the picture of memory
+  std::size_t steps_saved_ = 0;      // of all branches together
+  bool has_offered_memory_ = false;  // It opens by itself once for each scenario.
   StepColumns columns_;
   StepColumns::Marks marks_;
   FramePointer frame_;

@@ -1,6 +1,7 @@
 #include "engine/memory/seq_cst.hpp"
 
 #include <array>
+#include <ranges>
 
 namespace ringside::engine::seq_cst {
 
@@ -144,7 +145,13 @@ std::vector<EventId> cycle_through(const Graph& graph, const Event& access) {
     if (cycle.empty())
       for_each_reached(graph, access, start, last, [&](EventId each) { cycle.push_back(each); });
   }
-  return cycle;
+  // Between two events of one thread, program order is enough.
+  std::vector<EventId> corners;
+  for (const auto own : cycle | std::views::chunk_by([&](EventId a, EventId b) {
+                          return graph[a].thread == graph[b].thread;
+                        }))
+    corners.append_range(std::array{own.front(), own.back()});
+  return corners;
 }
 
 void precede_missed_stores(Graph& graph, const Event& access, Changes& changes) {

@@ -30,7 +30,8 @@ struct Sources {
 /// Works out the `sc_past` of a seq_cst event that has just been added.
 void place(const Graph& graph, Event& event);
 
-/// The events of the cycle that a new access closes by missing newer stores. Empty if none.
+/// Each thread's first and last event on the cycle that a new access closes by missing newer
+/// stores. Empty if none.
 [[nodiscard]] std::vector<EventId> cycle_through(const Graph& graph, const Event& access);
 [[nodiscard]] bool closes_a_cycle(const Graph& graph, const Event& access);
 

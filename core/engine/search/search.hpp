@@ -17,7 +17,8 @@ inline constexpr std::size_t longest_run = 200'000;
 /// For another thread to look at meanwhile.
 struct SearchProgress {
   std::atomic<std::uint64_t> executions = 0;
-  std::atomic<double> share_done = 0;  ///< A rough guess, which can fall.
+  std::atomic<double> share_done = 0;         ///< A rough guess, which can fall.
+  std::atomic<bool> has_a_violation = false;  ///< For whoever sees the runs to set.
 };
 
 /// Gives the moves of a run, if they are wanted.

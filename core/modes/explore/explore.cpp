@@ -30,6 +30,8 @@ Pass search_once(const engine::SubjectMaker& make, engine::SearchOptions options
     if (verdict && (!found.violation || (found.violation->latent && !verdict->latent))) {
       found.violation = verdict;
       found.schedule = schedule();
+      // Not for a mere verdict, which is of other rules than the user's.
+      if (options.progress != nullptr && patience > 0) options.progress->has_a_violation = true;
     }
     if (found.violation && patience > 0) --patience;
     return !found.violation || (found.violation->latent && patience > 0);
@@ -94,8 +96,9 @@ Result verdict_under(const engine::Rules& rules, const Play& play,
 
 std::string progress_sentence(const engine::SearchProgress& progress,
                               std::chrono::duration<double> so_far) {
-  std::string sentence = std::format("{} in {:.0f} s, and no violation so far.",
-                                     counted(progress.executions, "execution"), so_far.count());
+  std::string sentence = std::format(
+      "{} in {:.0f} s, and {}.", counted(progress.executions, "execution"), so_far.count(),
+      progress.has_a_violation ? "a violation is being looked into" : "no violation so far");
   const double done = progress.share_done;
   if (done > 0 && so_far.count() >= 1)
     sentence += std::format(" At a guess, {:.0f} s or more to go.",
